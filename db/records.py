@@ -98,8 +98,9 @@ class Customer:
 class Item:
     sku: str
     quantity: int = 1
-    price: int = 0  # of one unit, before the order's discount
+    price: int = 0  # of one unit, before any discount
     name: str = ""
+    discount: int = 0  # the part of the order's discount that is known to be this whole line's
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +116,8 @@ class Return:
     quantity: int = 1
     exchange_for: str | None = None
     status: Literal["requested", "approved", "declined", "completed"] = "requested"
+    cost: int | None = None  # of one unit after discounts, which tells two lines of a SKU apart
+    balance: int = 0  # its part of the order's balance, until staff decide it
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,8 @@ from db.records import Customer
 from db.tables import shop
 
 PAGE = 1000
-AMOUNTS = ("price", "total", "discount", "refunded", "balance", "paid")
+AMOUNTS = ("price", "total", "discount", "refunded", "balance", "paid", "cost")
+UNSAID = {"discount": 0, "cost": None, "balance": 0}  # of an item or a return
 
 
 async def export(db: Database, currency: str, out: TextIO) -> None:
@@ -45,6 +46,11 @@ def _with_decimals(record: dict[str, Any], currency: str) -> dict[str, Any]:
     return record | {name: str(to_decimal(record[name], currency)) for name in amounts}
 
 
+def _line(line: dict[str, Any], currency: str) -> dict[str, Any]:
+    said = {name: value for name, value in line.items() if UNSAID.get(name, ...) != value}
+    return _with_decimals(said, currency)
+
+
 async def _products(conn: Connection) -> AsyncIterator[dict[str, Any]]:
     async for rows in _pages(conn, shop.products.c.handle):
         for product in (await catalogue.by_handles(conn, [row.page_key for row in rows])).values():
@@ -65,7 +71,10 @@ async def _orders(conn: Connection) -> AsyncIterator[dict[str, Any]]:
     async for rows in _pages(conn, shop.orders.c.key, *orders.COLUMNS):
         for order in map(orders.from_row, rows):
             record = _with_decimals(to_jsonable_python(order, exclude={"as_of"}), order.currency)
-            yield record | {"items": [_with_decimals(i, order.currency) for i in record["items"]]}
+            yield record | {
+                name: [_line(line, order.currency) for line in record[name]]
+                for name in ("items", "returns")
+            }
 
 
 async def _faq(conn: Connection) -> AsyncIterator[dict[str, Any]]:

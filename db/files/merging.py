@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from db.files.intake import Draft
 from db.loading import STAFF
 from db.money import to_minor
-from db.records import Address, Customer, Faq, Order, Product, Variant
+from db.records import Address, Customer, Faq, Order, Product, Return, Variant
 
 DEMO = "demo"  # the origin of the demo shop's records
-Record = TypeVar("Record", Product, Variant, Customer, Order, Faq)
+Record = TypeVar("Record", Product, Variant, Customer, Order, Return, Faq)
 
 
 def overlay(old: Record, draft: Draft, currency: str = "", /, **made: Any) -> Record:

@@ -47,7 +47,7 @@ class OrderBook:
         if "shipments" in draft:
             made["shipments"] = tuple(dict.fromkeys(Shipment(**one) for one in draft["shipments"]))
         if "returns" in draft:
-            made["returns"] = tuple(Return(**one) for one in draft["returns"])
+            made["returns"] = tuple(overlay(Return(""), one, currency) for one in draft["returns"])
         order = overlay(base, draft, currency, **made)
         unpriced = [
             i
@@ -73,7 +73,11 @@ class OrderBook:
             price = to_minor(draft["price"], currency)
         else:
             price = to_minor(draft["total"], currency) // units if "total" in draft else known.price
-        return Item(sku, units, price, name or known.name or title)
+        same = (known.quantity, known.price) == (units, price)
+        discount = (
+            to_minor(draft["discount"], currency) if "discount" in draft else known.discount * same
+        )
+        return Item(sku, units, price, name or known.name or title, discount)
 
 
 def _completed(order: Order, draft: Draft, before: Order, *, new: bool) -> Order:

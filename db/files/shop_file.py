@@ -46,7 +46,11 @@ SHAPES: dict[str, Shape] = {
         "expected_ship": lambda text: values.iso_moment(text).date(),
         "address": ADDRESS,
         "items": [
-            {"sku": str, "name": str, "quantity": values.quantity, "price": values.plain_amount}
+            {
+                **dict.fromkeys(("sku", "name"), str),
+                **dict.fromkeys(("price", "discount"), values.plain_amount),
+                "quantity": values.quantity,
+            }
         ],
         "shipments": [dict.fromkeys(("carrier", "tracking", "url"), str)],
         "returns": [
@@ -54,6 +58,8 @@ SHAPES: dict[str, Shape] = {
                 **dict.fromkeys(("sku", "exchange_for"), str),
                 "quantity": values.quantity,
                 "status": values.one_of("requested", "approved", "declined", "completed"),
+                "cost": values.plain_amount,
+                "balance": partial(values.plain_amount, signed=True),
             }
         ],
     },
@@ -126,7 +132,7 @@ def _complete(kind: str, draft: Draft, currency: str | None, place: str, intake:
     for priced in [draft] if kind == "orders" else draft.get("variants", []):
         if currency:
             priced.setdefault("currency", currency)
-        for part in (priced, *priced.get("items", [])):
+        for part in (priced, *priced.get("items", []), *priced.get("returns", [])):
             for name, value in part.items():
                 try:
                     if isinstance(value, Decimal):

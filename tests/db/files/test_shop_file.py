@@ -38,9 +38,16 @@ EVERYTHING = {
             "delivered_at": "2027-01-02T10:00:00Z", "expected_ship": "2027-01-01",
             "address": ADDRESS, "total": "1700", "discount": "100", "refunded": "50",
             "balance": "-850", "paid": "1600", "hold": "on hold", "store_id": "3",
-            "items": [{"sku": "T", "quantity": 2, "price": "900", "name": "Tea (S)"}],
+            "items": [
+                {"sku": "T", "quantity": 2, "price": "900", "name": "Tea (S)", "discount": "100"}
+            ],
             "shipments": [{"carrier": "UPS", "tracking": "1Z", "url": "https://u.example"}],
-            "returns": [{"sku": "T", "quantity": 1, "exchange_for": None, "status": "approved"}],
+            "returns": [
+                {
+                    "sku": "T", "quantity": 1, "exchange_for": None, "status": "requested",
+                    "cost": "850", "balance": "-850",
+                }
+            ],
         }
     ],
     "faq": [{"question": "Why?", "answer": "So.", "url": "https://f.example", "origin": "staff"}],
