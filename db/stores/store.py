@@ -47,11 +47,13 @@ class Page(Generic[Record]):
 class Cancel:
     reason: str = ""
     refund: bool = False
+    by: str = ""  # who asked, for the store's own record
 
 
 @dataclass(frozen=True)
 class Redirect:
     address: Address
+    by: str = ""
 
 
 @dataclass(frozen=True)

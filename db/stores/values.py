@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from db.money import to_decimal, to_minor
-from db.records import Address
+from db.records import Address, Item
 from db.stores.store import Page, Record, Refused, StoreError
 
 Node: TypeAlias = dict[str, Any]  # a record as the store sent it
@@ -22,6 +22,22 @@ def amount(written: str | float | Decimal, currency: str) -> int:
 def moment(written: str) -> datetime:
     read = datetime.fromisoformat(written)
     return read if read.tzinfo else read.replace(tzinfo=UTC)
+
+
+def unit_cost(item: Item) -> int:
+    """After discounts, and before tax."""
+    return max(item.price * item.quantity - item.discount, 0) // item.quantity
+
+
+def marked(status: str, label: str = "") -> str:
+    """The hold of an order whose status we do not know, in words and not in the store's code."""
+    words = label or re.sub("[-_]+", " ", status).strip().capitalize()
+    return f'marked "{words}"'
+
+
+def staff_note(what: str, by: str, *more: str) -> str:
+    """Who asked comes first, because a store may cut a note short."""
+    return "\n".join(filter(None, [f"{what}, confirmed in chat by {by or 'the customer'}.", *more]))
 
 
 def country_code(address: Address) -> str:

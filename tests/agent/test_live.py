@@ -125,7 +125,7 @@ async def test_an_unpaid_order_is_owed_no_refund(open_live, standin):
 
 
 async def test_a_new_address_replaces_every_line_and_reports_new_tax(shop, standin):
-    standin.new_address_tax = Decimal("1.50")
+    standin.tax_rates["TX"] = Decimal("0.0375")
     done = await confirm(shop, MOVE)
     order = standin.orders["1001"]
     assert order.address == ("9 Elm Road", "", "Dallas", "TX", "75201", "US")
@@ -223,7 +223,7 @@ async def test_a_kill_in_mid_change_is_settled_by_reading(shop, standin, databas
 async def test_an_unknown_status_allows_no_change(open_live, standin):
     standin.add_order(1003, "MUG", state="engraving")
     refused = await (await open_live()).say("/cancel 1003")
-    assert '"engraving"' in refused.text
+    assert '"Engraving"' in refused.text
     assert "Confirm" not in refused.labels
 
 
@@ -252,9 +252,10 @@ async def test_a_lost_reply_inside_an_edit_never_adds_an_item_twice(shop, standi
 
 @shopify_only
 async def test_an_item_change_shows_the_stores_own_balance(shop, standin):
-    standin.tax_rate = Decimal("0.1")
+    taxed = standin.orders["1001"]
+    taxed.tax_rate, taxed.paid = Decimal("0.1"), Decimal(44)
     offer = await shop.say("remove the cap from order 1001")
-    assert "New total: $18.00\nRefund: $22.00" in offer.text
+    assert "New total: $22.00\nRefund: $22.00" in offer.text
     assert not standin.changes
     standin.change_faults.append("lose reply")
     done = await shop.press(offer, "Confirm")
@@ -314,7 +315,7 @@ async def test_a_cancellation_that_a_plug_in_refunds_is_called_what_the_store_ca
 ):
     def refund():
         if (order := standin.orders["1001"]).state == "cancelled":
-            order.state, order.refunded = "refunded", order.paid
+            standin.refund("1001", amount=order.paid)
 
     standin.before_request = refund
     done = await confirm(shop, "/cancel 1001")

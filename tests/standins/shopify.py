@@ -4,7 +4,6 @@ import bisect
 import json
 import re
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 
 from aiohttp import web
 
@@ -42,7 +41,6 @@ class ShopifyStandIn(Mutations, StandIn):
         self.hides_customers = self.jobs_fail = self.refunds_pend = False
         self.largest_page = 250  # a larger one costs too much
         self.most_paged = 25_000
-        self.tax_rate = Decimal(0)  # on what an edit adds or removes
         self.pages = {"Shipping": "<p>We ship within two days.</p>"}
         self.policies = {"Refund policy": "<p>Send it back within 30 days.</p>"}
         self._drafts = {}

@@ -14,8 +14,9 @@ class Mutations:
             return result("It is already cancelled.")
         if not self.jobs_fail:
             order.state = "cancelled"
+            order.notes.append(staffNote)
             if refundMethod["originalPaymentMethodsRefund"] and not self.refunds_pend:
-                order.refunded = order.paid
+                self.refund(order.number, amount=self.refundable(order))
             self.touch(order)
         return result(
             jobResult={"id": gid("OrderCancelJobResult", order), "status": "STARTED", "errors": []}
@@ -29,8 +30,8 @@ class Mutations:
         """Like the real one, it replaces the whole address, even of a shipped order."""
         self.changes.append("address")
         order, address = self._find(input["id"]), input["shippingAddress"]
-        order.address = tuple(address.get(name) for name in ADDRESS)
-        order.recipient, order.tax = address.get("firstName"), self.new_address_tax
+        self.readdress(order, tuple(address.get(name) for name in ADDRESS))
+        order.recipient = address.get("firstName")
         self.touch(order)
         return result()
 
@@ -53,23 +54,20 @@ class Mutations:
     def _set_quantity(self, id, lineItemId, quantity, restock):
         draft = self._drafts[id]
         line = next(x for x in draft.lines if gid("CalculatedLineItem", x) == lineItemId)
-        fewer = line.quantity - line.removed - quantity
-        line.removed += fewer
-        draft.tax -= self.tax_rate * fewer * line.variant.price
+        line.removed = line.quantity - quantity
         return result(calculatedOrder=self._draft(id))
 
     def _add_variant(self, id, variantId, quantity, allowDuplicates):
         draft, every = self._drafts[id], (v for p in self.products.values() for v in p.variants)
         variant = next(v for v in every if gid("ProductVariant", v) == variantId)
         draft.lines.append(Line(next(self._ids), variant, quantity))
-        draft.tax += self.tax_rate * quantity * variant.price
         return result(calculatedOrder=self._draft(id))
 
     def _commit(self, id, notifyCustomer, staffNote):
         self.changes.append("items")
         draft = self._drafts.pop(id)
         order = self.by_id[draft.id]
-        order.lines, order.tax = draft.lines, draft.tax
+        order.lines = draft.lines
         self.touch(order)
         return result()
 

@@ -2,14 +2,18 @@
 
 import asyncio
 import itertools
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from aiohttp import web
 
 ADDRESS = ("1 Main St", "Flat 2", "Austin", "TX", "78701", "US")
+
+
+def cents(amount):
+    return Decimal(amount).quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 @dataclass
@@ -39,7 +43,19 @@ class Line:
     id: int
     variant: Variant
     quantity: int
-    removed: int = 0
+    removed: int = 0  # by an edit
+    discount: Decimal = Decimal(0)  # of the whole line, as it was ordered
+
+    def cost(self, units):
+        """After its discount, and before tax."""
+        return cents(units * self.variant.price - self.discount * units / self.quantity)
+
+
+@dataclass(slots=True)
+class Refund:
+    id: int
+    amount: Decimal
+    lines: list  # each with its number of units
 
 
 @dataclass(slots=True)
@@ -52,17 +68,41 @@ class Order:
     changed: datetime
     state: str  # unpaid, open, held, shipped, cancelled, or a status of the store's own
     paid: Decimal = Decimal(0)
-    refunded: Decimal = Decimal(0)
-    tax: Decimal = Decimal(0)
+    tax_rate: Decimal = Decimal(0)
+    shipping: Decimal = Decimal(0)
     address: tuple = ADDRESS
     recipient: str = "Ann"
     tracking: str = ""
     returns: list = field(default_factory=list)
-    notes: list = field(default_factory=list)
+    refunds: list = field(default_factory=list)
+    notes: list = field(default_factory=list)  # those that came through the API
+
+    def taxed(self, amount):
+        return amount + cents(amount * self.tax_rate)
 
     @property
     def total(self):
-        return self.tax + sum((x.quantity - x.removed) * x.variant.price for x in self.lines)
+        """Refunds do not lower it."""
+        costs = (line.cost(line.quantity - line.removed) for line in self.lines)
+        return sum(map(self.taxed, [self.shipping, *costs]))
+
+    @property
+    def refunded(self):
+        return sum(refund.amount for refund in self.refunds)
+
+    def refunded_units(self, line):
+        return sum(n for refund in self.refunds for sold, n in refund.lines if sold.id == line.id)
+
+    def pick(self, skus):
+        """Lines with their numbers of units, for a SKU that is named once for each unit."""
+        wanted, picked = Counter(skus), []
+        for line in self.lines:
+            left = line.quantity - line.removed - self.refunded_units(line)
+            if units := min(wanted[line.variant.sku], left):
+                wanted[line.variant.sku] -= units
+                picked.append((line, units))
+        assert not +wanted, f"The order lacks {+wanted}."
+        return picked
 
 
 class StandIn:
@@ -77,7 +117,8 @@ class StandIn:
         self.change_faults = deque()  # for the next changes: those, or lose reply, hang or refuse
         self.aimed_faults = {}  # each for the next request whose body holds that word
         self.down = self.read_only = self.down_after_change = False
-        self.new_address_tax = Decimal(0)
+        self.tax_rates = {"CA": Decimal("0.0725")}  # by state; none for any other, or a blank one
+        self.labels = {}  # of the store's own statuses
         self.before_request = lambda: None
         self.hanging = asyncio.Event()
         self._ids = itertools.count(101)
@@ -114,15 +155,26 @@ class StandIn:
         return next(v for p in self.products.values() for v in p.variants if v.sku == sku)
 
     def add_order(
-        self, number, *items, email="ann@example.com", state="open", age=timedelta(hours=1)
+        self,
+        number,
+        *items,
+        email="ann@example.com",
+        state="open",
+        age=timedelta(hours=1),
+        address=ADDRESS,
+        shipping=0,
+        discounts=None,
     ):
-        """Each item is a SKU or a variant, once for each unit."""
+        """Each item is a SKU or a variant, once for each unit. `discounts` are lines', by SKU."""
         lines = {}
         for item in items:
             variant = self.variant(item) if isinstance(item, str) else item
-            lines.setdefault(variant.id, Line(next(self._ids), variant, 0)).quantity += 1
+            off = Decimal((discounts or {}).get(variant.sku, 0))
+            lines.setdefault(variant.id, Line(next(self._ids), variant, 0, 0, off)).quantity += 1
         when = (datetime.now(UTC) - age).replace(microsecond=0)
         order = Order(next(self._ids), str(number), email, list(lines.values()), when, when, state)
+        order.shipping = Decimal(shipping)
+        self.readdress(order, address)
         order.paid = Decimal(0) if state in ("unpaid", "held") else order.total
         self.orders[order.number] = self.by_id[order.id] = order
         self._listed.clear()
@@ -136,6 +188,32 @@ class StandIn:
         order = self.orders[number]
         order.state, order.tracking = "shipped", tracking
         self.touch(order)
+
+    def readdress(self, order, address):
+        """Either store works out the tax again, and moves no money."""
+        order.address, order.tax_rate = address, self.tax_rates.get(address[3], Decimal(0))
+
+    def set_status(self, number, state, label=None):
+        """What was paid stays paid. `label` is the store's name for a status of its own."""
+        order = self.orders[number]
+        order.state = state
+        self.labels |= {state: label} if label else {}
+        self.touch(order)
+
+    def refund(self, number, *skus, amount=None):
+        """As staff would: these units with their tax, or an amount, or these for that amount."""
+        order = self.orders[number]
+        lines = order.pick(skus)
+        worth = sum(order.taxed(line.cost(units)) for line, units in lines)
+        refund = Refund(next(self._ids), Decimal(worth if amount is None else amount), lines)
+        if refund.amount > self.refundable(order):
+            raise ValueError("Invalid refund amount.")
+        order.refunds.append(refund)
+        self.touch(order)
+        return refund
+
+    def refundable(self, order):
+        return order.paid - order.refunded
 
     def delete(self, record):
         del self.by_id[record.id]

@@ -1,4 +1,7 @@
-"""A stand-in for WooCommerce's REST API, with the Shipment Tracking plug-in."""
+"""A stand-in for WooCommerce's REST API, with the Shipment Tracking plug-in.
+
+Its totals, refunds and statuses follow the answers of a real WooCommerce 7.9.
+"""
 
 import base64
 import hmac
@@ -12,6 +15,7 @@ from tests.standins.store import Order, Product, StandIn
 KEY, SECRET = "ck_0123456789", "cs_very_secret"
 STATUS = {"unpaid": "pending", "open": "processing", "held": "on-hold", "shipped": "completed"}
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
+STATES = {"CA": "California", "OR": "Oregon", "TX": "Texas"}
 
 
 def error(status, code, message=""):
@@ -38,6 +42,16 @@ class WooCommerceStandIn(StandIn):
         variant = self.variant(sku)
         variant.stock = stock
         self.touch(variant if variant.options else variant.product)
+
+    def refundable(self, order):
+        """It goes by the total as it is now, whatever was paid."""
+        return order.total - order.refunded
+
+    def refund(self, number, *skus, amount=None):
+        refund = super().refund(number, *skus, amount=amount)
+        if not self.refundable(self.orders[number]):
+            self.set_status(number, "refunded")
+        return refund
 
     async def is_change(self, request):
         return request.method != "GET"
@@ -89,7 +103,14 @@ class WooCommerceStandIn(StandIn):
             case "GET", "data", "currencies", "current":
                 return web.json_response({"code": "USD"})
             case "GET", "data", "countries", "us":
-                return web.json_response({"states": [{"code": "TX", "name": "Texas"}]})
+                states = [{"code": code, "name": name} for code, name in STATES.items()]
+                return web.json_response({"states": states})
+            case "GET", "reports", "orders", "totals":
+                return web.json_response([{"slug": s, "name": n} for s, n in self.labels.items()])
+            case "GET", "orders", Order() as order, "refunds":
+                return self._list(request, lambda: order.refunds, self._refund)
+            case "POST", "orders", Order() as order, "refunds":
+                return self._post_refund(order, await request.json())
             case "GET", "orders", Order() as order:
                 return web.json_response(self._order(order))
             case "GET", "orders", Order() as order, _ if namespace == "wc-shipment-tracking":
@@ -99,8 +120,9 @@ class WooCommerceStandIn(StandIn):
                 self._update(order, await request.json())
                 return web.json_response(self._order(order))
             case "POST", "orders", Order() as order, "notes":
-                self.changes.append("return")
-                order.notes.append((await request.json())["note"])
+                note = await request.json()
+                assert not note.get("customer_note"), "WooCommerce would email it."
+                order.notes.append(note["note"])
                 return web.json_response({"id": 1}, status=201)
             case "POST", "orders", "batch":
                 return web.json_response([])
@@ -114,22 +136,31 @@ class WooCommerceStandIn(StandIn):
         if "shipping" in body:
             self.changes.append("address")
             merged = dict(zip(ADDRESS, order.address, strict=True)) | body["shipping"]
-            order.address, order.tax = tuple(map(merged.get, ADDRESS)), self.new_address_tax
+            self.readdress(order, tuple(map(merged.get, ADDRESS)))
         self.touch(order)
+
+    def _post_refund(self, order, body):
+        try:
+            refund = self.refund(order.number, amount=body["amount"])
+        except ValueError as refusal:
+            return error(500, "woocommerce_rest_cannot_create_order_refund", str(refusal))
+        self.changes.append("refund")
+        return web.json_response(self._refund(refund), status=201)
 
     def _list(self, request, records, render):
         query = request.query
         size, page = int(query.get("per_page", 10)), int(query.get("page", 1))
         if size > 100:
             return error(400, "rest_invalid_param", "per_page is at most 100")
-        since = query.get("modified_after", "2000-01-01")
-        after = datetime.fromisoformat(since).replace(tzinfo=UTC)
+        since = query.get("modified_after")
+        after = since and datetime.fromisoformat(since).replace(tzinfo=UTC)
         if "include" in query:
             ids = sorted(map(int, query["include"].split(",")))
             found = [self.by_id[id] for id in ids if id in self.by_id]
         else:
             found = self.listed(
-                (request.path, since), lambda: [r for r in records() if r.changed > after]
+                (request.path, since),
+                lambda: [r for r in records() if not after or r.changed > after],
             )
         nodes = [render(record) for record in found[(page - 1) * size : page * size]]
         if "_fields" in query:
@@ -170,19 +201,29 @@ class WooCommerceStandIn(StandIn):
         label = {"tracking_provider": "UPS", "tracking_number": order.tracking}
         return [label] if order.tracking else []
 
-    def _order(self, order):
+    def _line(self, line, units):
+        return {
+            "id": line.id,
+            "name": line.variant.product.name,
+            "product_id": line.variant.product.id,
+            "variation_id": line.variant.id if line.variant.options else 0,
+            "sku": line.variant.sku,
+            "quantity": units,
+            "subtotal": str(line.variant.price * units),
+            "total": str(line.cost(units)),
+        }
+
+    def _refund(self, refund):
         lines = [
-            {
-                "id": line.id,
-                "name": line.variant.product.name,
-                "product_id": line.variant.product.id,
-                "variation_id": line.variant.id if line.variant.options else 0,
-                "sku": line.variant.sku,
-                "quantity": line.quantity,
-                "subtotal": str(line.variant.price * line.quantity),
-            }
-            for line in order.lines
+            self._line(line, -units)
+            | {"id": refund.id * 1000 + n, "subtotal": str(line.cost(-units))}
+            | {"meta_data": [{"key": "_refunded_item_id", "value": str(line.id)}]}
+            for n, (line, units) in enumerate(refund.lines)
         ]
+        return {"id": refund.id, "amount": str(refund.amount), "line_items": lines}
+
+    def _order(self, order):
+        """Its lines and total go on counting what was refunded."""
         return {
             "id": order.id,
             "number": order.number,
@@ -191,12 +232,14 @@ class WooCommerceStandIn(StandIn):
             "date_created_gmt": gmt(order.placed),
             "date_modified_gmt": gmt(order.changed),
             "date_paid_gmt": gmt(order.placed) if order.paid else None,
+            "date_completed_gmt": gmt(order.changed) if order.state == "shipped" else None,
             "payment_method": "card" if order.paid else "cod",
             "total": str(order.total),
-            "discount_total": "0.00",
-            "refunds": [{"total": str(-order.refunded)}] if order.refunded else [],
+            "shipping_total": str(order.shipping),
+            "discount_total": str(sum(line.discount for line in order.lines)),
+            "refunds": [{"id": each.id, "total": str(-each.amount)} for each in order.refunds],
             "billing": {"email": order.email},
             "shipping": dict(zip(ADDRESS, order.address, strict=True)),
-            "line_items": lines,
+            "line_items": [self._line(line, line.quantity) for line in order.lines],
             "meta_data": [{"key": "_wc_shipment_tracking_items", "value": self._labels(order)}],
         }

@@ -9,7 +9,7 @@ from db.records import Address, Order
 from db.stores.shopify.api import Api, refuse
 from db.stores.shopify.reading import money, variant_key
 from db.stores.store import Cancel, Edit, Redirect, Refused, ReplyLost, SendBack, StoreError
-from db.stores.values import Node, country_code
+from db.stores.values import Node, country_code, staff_note
 
 NOTE = "Confirmed by the customer in chat."
 JOB_PAUSES = (0.1, 0.4, 1, 1.5, 2, 2, 3, 5)  # seconds
@@ -18,7 +18,7 @@ ISO_PROVINCES = ("US", "CA", "AU")  # elsewhere, some of Shopify's codes are its
 
 async def cancel(api: Api, order: Order, change: Cancel) -> None:
     refund = {"originalPaymentMethodsRefund": change.refund}
-    note = f"{NOTE} {change.reason}".strip()[:255]
+    note = staff_note("Cancellation", change.by, change.reason and f"Reason: {change.reason}")[:255]
     job = (await api.mutate("Cancel", id=order.store_id, refund=refund, note=note))["jobResult"]
     pauses = iter(JOB_PAUSES)
     while job and job["status"] == "STARTED" and (pause := next(pauses, None)):

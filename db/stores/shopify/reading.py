@@ -12,7 +12,7 @@ from db.files.options import Options
 from db.files.pages import Pages
 from db.records import Address, Faq, Item, Order, Product, Return, Shipment, Source, Status, Variant
 from db.stores.store import StoreOrder
-from db.stores.values import Node, amount, moment
+from db.stores.values import Node, amount, marked, moment
 
 UNSHIPPED = {  # each with its hold
     "UNFULFILLED": "",
@@ -179,7 +179,7 @@ def _status(node: Node, parcels: list[Node]) -> tuple[Status, str]:
     if progress == "PARTIALLY_FULFILLED" or parcels:
         return Status.PARTLY_SHIPPED, ""
     if progress not in UNSHIPPED:
-        return Status.UNKNOWN, f'marked "{progress}"'
+        return Status.UNKNOWN, marked(progress)
     if payment and payment not in PAYMENTS:
-        return Status.UNKNOWN, f'marked "{payment}"'
+        return Status.UNKNOWN, marked(payment)
     return PAYMENTS.get(payment, Status.PROCESSING), UNSHIPPED[progress]

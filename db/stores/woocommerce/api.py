@@ -23,7 +23,7 @@ ADVICE = (
 KEYS = "WooCommerce > Settings > Advanced > REST API"
 PAGE = 100
 
-# httpx logs each address that it calls, and some hosts need the keys to be in it.
+# httpx logs each address that it calls, and a signed one holds the key.
 logging.getLogger("httpx").addFilter(lambda record: "consumer_key" not in record.getMessage())
 
 
@@ -38,7 +38,7 @@ class Absent(Refused):
 
 @dataclass
 class Keys(httpx.Auth):
-    """Basic auth, or the address if the host ignores that header: signed, over plain HTTP."""
+    """Basic auth, or if the host drops that header, a signature: no address holds the secret."""
 
     key: str = field(repr=False)
     secret: str = field(repr=False)
@@ -48,9 +48,7 @@ class Keys(httpx.Auth):
         if not self.in_address:
             yield from httpx.BasicAuth(self.key, self.secret).auth_flow(request)
             return
-        plain = {"consumer_key": self.key, "consumer_secret": self.secret}
-        added = plain if request.url.scheme == "https" else self._oauth(request)
-        request.url = request.url.copy_merge_params(added)
+        request.url = request.url.copy_merge_params(self._oauth(request))
         yield request
 
     def _oauth(self, request: httpx.Request) -> dict[str, str]:
@@ -77,8 +75,8 @@ class Api:
     async def get(self, path: str, **params: Any) -> Any:
         return (await self._call("GET", path, params=params))[0]
 
-    async def write(self, method: str, path: str, body: Node) -> None:
-        await self._call(method, path, json=body)
+    async def write(self, method: str, path: str, body: Node) -> Any:
+        return (await self._call(method, path, json=body))[0]
 
     async def page(self, path: str, page: int, **params: Any) -> tuple[list[Node], int, bool]:
         """A page of a list, the list's length, and whether more follows."""
@@ -97,11 +95,11 @@ class Api:
             found += nodes
         return found
 
-    async def optional(self, route: str, store_id: int) -> list[Node]:
+    async def optional(self, route: str, *ids: int) -> list[Node]:
         """A list from a part of the API that only some shops have."""
         if route not in self._no_route:
             try:
-                found = await self.get(route.format(store_id))
+                found = await self.get(route.format(*ids))
                 return found if isinstance(found, list) else []
             except Refused as error:
                 if isinstance(error, Absent) and error.route:

@@ -1,14 +1,26 @@
 """Turns WooCommerce's records into ours."""
 
+from collections import Counter
 from decimal import Decimal
 from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
 from db.files.markup import plain_text
-from db.records import Address, Item, Order, Product, Shipment, Source, Status, Variant
+from db.records import (
+    NOT_PAID,
+    Address,
+    Item,
+    Order,
+    Product,
+    Return,
+    Shipment,
+    Source,
+    Status,
+    Variant,
+)
 from db.stores.store import StoreOrder
-from db.stores.values import Node, amount, moment
+from db.stores.values import Node, amount, marked, moment, unit_cost
 
 STATUSES = {  # each with its hold
     "pending": (Status.UNPAID, ""),
@@ -20,6 +32,7 @@ STATUSES = {  # each with its hold
     "refunded": (Status.REFUNDED, ""),
 }
 FULFILLED = {"fulfilled": Status.SHIPPED, "partially_fulfilled": Status.PARTLY_SHIPPED}
+PARCEL = ("_shipment_provider", "_tracking_number", "_tracking_url")
 NOT_ORDERS = ("trash", "checkout-draft", "auto-draft")
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
 
@@ -67,34 +80,26 @@ def _variant(node: Node, parent: Node, currency: str) -> Variant:
     )
 
 
+def address(node: Node) -> Address | None:
+    read = Address(*((node.get("shipping") or {}).get(name) or "" for name in ADDRESS))
+    return read if read.line1 else None
+
+
 def order(node: Node) -> StoreOrder:
-    currency, extras = node["currency"], meta(node)
-    status, hold = STATUSES.get(node["status"], (Status.UNKNOWN, f'marked "{node["status"]}"'))
-    labels = node.get("trackings") or extras.get("_wc_shipment_tracking_items") or ()
-    parcels = [meta(parcel) for parcel in node.get("fulfillments", ()) if parcel["is_fulfilled"]]
-    shipments = [_tracked(label) for label in labels] + [
-        Shipment(
-            *(
-                p.get(f"_{n}") or ""
-                for n in ("shipment_provider", "tracking_number", "tracking_url")
-            )
-        )
-        for p in parcels
-        if p.get("_tracking_number")
-    ]
-    if status == Status.PROCESSING:
-        status = FULFILLED.get(extras.get("_fulfillment_status", ""), status)
-    if shipments and status == Status.PROCESSING:
-        hold = "being packed"
-    total = amount(node["total"], currency)
-    refunded = sum(abs(amount(refund["total"], currency)) for refund in node.get("refunds", ()))
+    """`refund_lines` are the lines of all its refunds, or None if they cannot be read."""
+    currency, shipments = node["currency"], _shipments(node)
     # Cash on delivery is "processing" before anything is paid.
     prepaid = node["status"] == "processing" and node.get("payment_method") != "cod"
-    paid = (
-        total if node.get("date_paid_gmt") or prepaid or node["status"] == "completed" else refunded
-    )
+    is_paid = bool(node.get("date_paid_gmt") or prepaid or node["status"] == "completed")
+    status, hold = _status(node, is_paid)
+    if shipments and status == Status.PROCESSING:
+        hold = hold or "being packed"
+    if (refund_lines := node.get("refund_lines", ())) is None and status != Status.REFUNDED:
+        hold = hold or "the subject of a refund already"
+    total = amount(node["total"], currency)
+    refunded = sum(abs(amount(refund["total"], currency)) for refund in node.get("refunds", ()))
     lines = [line for line in node["line_items"] if line["quantity"]]
-    address = Address(*((node.get("shipping") or {}).get(name) or "" for name in ADDRESS))
+    items = {str(line["id"]): _item(line, currency) for line in lines}
     read = Order(
         number=str(node["number"]),
         email=(node["billing"].get("email") or "").strip().lower() or None,
@@ -102,18 +107,43 @@ def order(node: Node) -> StoreOrder:
         source=Source.WOOCOMMERCE,
         currency=currency,
         placed_at=moment(node["date_created_gmt"]),
-        address=address if address.line1 else None,
-        items=tuple(_item(line, currency) for line in lines),
-        shipments=tuple(dict.fromkeys(shipments)),
+        address=address(node),
+        items=tuple(items.values()),
+        shipments=shipments,
+        returns=_refunded(items, refund_lines or [], currency),
         total=total,
         discount=amount(node.get("discount_total") or 0, currency),
         refunded=refunded,
-        balance=refunded - paid if status == Status.CANCELLED else 0,
-        paid=paid,
+        balance=refunded - total if is_paid and status == Status.CANCELLED else 0,
+        # It keeps no amount paid, and rewrites the total of a paid order as its tax changes.
+        paid=None if is_paid else refunded,
         hold=hold,
         store_id=str(node["id"]),
     )
     return StoreOrder(read, {_variant_key(x): x.get("sku") or x["name"] for x in lines})
+
+
+def _status(node: Node, is_paid: bool) -> tuple[Status, str]:
+    if node["status"] not in STATUSES:
+        return Status.UNKNOWN, marked(node["status"], plain_text(node.get("status_label", "")))
+    status, hold = STATUSES[node["status"]]
+    if is_paid and status in NOT_PAID:  # set back since, by staff or over a dispute
+        status = Status.SHIPPED if node.get("date_completed_gmt") else Status.PROCESSING
+        hold = "on hold"
+    if status == Status.PROCESSING:
+        status = FULFILLED.get(meta(node).get("_fulfillment_status", ""), status)
+    return status, hold
+
+
+def _shipments(node: Node) -> tuple[Shipment, ...]:
+    labels = node.get("trackings") or meta(node).get("_wc_shipment_tracking_items") or ()
+    parcels = [meta(parcel) for parcel in node.get("fulfillments", ()) if parcel["is_fulfilled"]]
+    sent = [
+        Shipment(*(parcel.get(name) or "" for name in PARCEL))
+        for parcel in parcels
+        if parcel.get("_tracking_number")
+    ]
+    return tuple(dict.fromkeys([*map(_tracked, labels), *sent]))
 
 
 def _variant_key(line: Node) -> str:
@@ -123,9 +153,28 @@ def _variant_key(line: Node) -> str:
 
 
 def _item(line: Node, currency: str) -> Item:
-    each = Decimal(str(line.get("subtotal") or line["total"])) / Decimal(str(line["quantity"]))
+    listed = line.get("subtotal") or line["total"]
     units = max(round(line["quantity"]), 1)
-    return Item(_variant_key(line), units, amount(each, currency), plain_text(line["name"]))
+    price = amount(Decimal(str(listed)) / Decimal(str(line["quantity"])), currency)
+    discount = max(amount(listed, currency) - amount(line["total"], currency), 0)
+    return Item(_variant_key(line), units, price, plain_text(line["name"]), discount)
+
+
+def _refunded(items: dict[str, Item], lines: list[Node], currency: str) -> tuple[Return, ...]:
+    """An order goes on counting its refunded units, which only its refunds name."""
+    counted, paid_back = Counter[str](), Counter[str]()
+    for line in lines:
+        alike = (id for id, item in items.items() if item.sku == _variant_key(line))
+        sold = str(meta(line).get("_refunded_item_id") or next(alike, ""))
+        counted[sold] += abs(round(line["quantity"]))
+        paid_back[sold] += abs(amount(line["total"], currency))
+    returns = []
+    for id, item in items.items():
+        cost = unit_cost(item)
+        # Staff can refund a line's money and leave its quantity blank.
+        if units := min(max(counted[id], paid_back[id] // cost if cost else 0), item.quantity):
+            returns.append(Return(item.sku, units, status="completed", cost=cost))
+    return tuple(returns)
 
 
 def _tracked(label: Node) -> Shipment:

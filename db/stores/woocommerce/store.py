@@ -3,11 +3,10 @@
 import json
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from html import escape
 
-from db.records import Address, Faq, Order, Product, Source
+from db.records import Faq, Order, Product, Source
 from db.stores.store import (
     Cancel,
     Change,
@@ -20,13 +19,14 @@ from db.stores.store import (
     StoreError,
     StoreOrder,
 )
-from db.stores.values import Node, country_code, moment, read_each, read_one
+from db.stores.values import Node, moment, read_each, read_one
 from db.stores.web import site
-from db.stores.woocommerce import reading
+from db.stores.woocommerce import changes, reading
 from db.stores.woocommerce.api import ADVICE, PAGE, Absent, Api, Keys
 
 TRACKINGS = "/wc-shipment-tracking/v3/orders/{}/shipment-trackings"
 FULFILLMENTS = "orders/{}/fulfillments"
+STATUS_LABELS = "reports/orders/totals"
 NO_EDITS = "WooCommerce cannot price an item change before making it."
 
 
@@ -41,6 +41,7 @@ class WooCommerce:
         self.url = written.partition("/wp-json")[0].partition("/wp-admin")[0].rstrip("/")
         self._api = Api(self.url, keys)
         self._currency = currency
+        self._labels: dict[str, str] = {}  # of plug-ins' statuses
         self._dates_variations = True  # until it proves older than version 10.3
 
     async def aclose(self) -> None:
@@ -68,14 +69,14 @@ class WooCommerce:
         page = await self._page("orders", since, place)
         nodes = [node for node in page.records if node.get("status") not in reading.NOT_ORDERS]
         for node in nodes:
-            await self._add_fulfillments(node)
+            await self._complete(node)
         return read_each(replace(page, records=nodes), reading.order)
 
     async def order(self, store_id: str) -> StoreOrder | None:
         node = await self._one("orders", store_id)
         if not node:
             return None
-        await self._add_fulfillments(node)
+        await self._complete(node)
         if node["status"] not in ("pending", "failed", "cancelled"):
             # The plug-in's own list has the carriers' links, which the order's copy lacks.
             node["trackings"] = await self._api.optional(TRACKINGS, node["id"])
@@ -105,16 +106,13 @@ class WooCommerce:
         raise Refused(NO_EDITS)
 
     async def send(self, order: Order, change: Change) -> None:
-        path = f"orders/{order.store_id}"
         match change:
             case Cancel():
-                await self._api.write("PUT", path, {"status": "cancelled"})
-            case Redirect(address):
-                values = astuple(replace(address, region=await self._region_code(address)))
-                shipping = dict(zip(reading.ADDRESS, values, strict=True))
-                await self._api.write("PUT", path, {"shipping": shipping})
-            case SendBack(note=note):
-                await self._api.write("POST", f"{path}/notes", {"note": escape(note, quote=False)})
+                await changes.cancel(self._api, order, change)
+            case Redirect():
+                await changes.redirect(self._api, order, change)
+            case SendBack():
+                await changes.add_note(self._api, order, change.note)
             case Edit():
                 raise Refused(NO_EDITS)
 
@@ -163,16 +161,21 @@ class WooCommerce:
                 self._dates_variations = False
         return None
 
-    async def _add_fulfillments(self, node: Node) -> None:
+    async def _complete(self, node: Node) -> None:
+        """Fetch what an order only hints at."""
         if reading.meta(node).get("_fulfillment_status") in reading.FULFILLED:
             node["fulfillments"] = await self._api.optional(FULFILLMENTS, node["id"])
-
-    async def _region_code(self, address: Address) -> str:
-        """WooCommerce would keep "Texas" as it is, and then find no tax rate for it."""
-        path, codes = f"data/countries/{country_code(address).lower()}", {}
-        with suppress(Refused):
-            codes = {s["name"].casefold(): s["code"] for s in (await self._api.get(path))["states"]}
-        return str(codes.get(address.region.casefold(), address.region))
+        if node.get("refunds"):
+            try:
+                refunds = await self._api.every(f"orders/{node['id']}/refunds")
+                node["refund_lines"] = [x for r in refunds for x in r.get("line_items") or ()]
+            except Refused:
+                node["refund_lines"] = None
+        if (status := node.get("status", "")) not in reading.STATUSES:
+            if status not in self._labels:
+                listed = await self._api.optional(STATUS_LABELS)
+                self._labels |= {status: ""} | {each["slug"]: each["name"] for each in listed}
+            node["status_label"] = self._labels[status]
 
     async def _learn_currency(self) -> None:
         with suppress(Refused):

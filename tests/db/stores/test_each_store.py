@@ -115,7 +115,7 @@ async def test_an_unknown_payment_status_is_not_taken_for_paid(standin, store, m
     usual = standin._order
     monkeypatch.setattr(standin, "_order", lambda o: usual(o) | {"displayFinancialStatus": "ODD"})
     order = (await store.orders(None, "")).records[0].order
-    assert (order.status, order.hold) == (Status.UNKNOWN, 'marked "ODD"')
+    assert (order.status, order.hold) == (Status.UNKNOWN, 'marked "Odd"')
 
 
 @woocommerce_only
@@ -127,13 +127,13 @@ async def test_requests_are_signed_where_basic_auth_is_ignored(db, standin, stor
     assert (await copy.order(1001)).status == Status.SHIPPED
 
 
-async def test_keys_in_an_https_address_are_not_logged(caplog):
+async def test_no_address_holds_the_secret_and_no_log_the_key(caplog):
     caplog.set_level(logging.DEBUG)
     echo = httpx.MockTransport(lambda request: httpx.Response(200, text=str(request.url)))
     async with httpx.AsyncClient(transport=echo) as client:
         sent = await client.get("https://shop.example", auth=Keys("ck_1", "cs_2", in_address=True))
-    assert "consumer_secret=cs_2" in sent.text
-    assert "cs_2" not in caplog.text
+    assert "oauth_signature=" in sent.text and "cs_2" not in sent.text
+    assert "ck_1" not in caplog.text
 
 
 @woocommerce_only
@@ -201,6 +201,6 @@ async def test_the_sync_command_says_what_it_did(standin, cli):
     standin.add_order(1003, "MUG", state="engraving")
     done = await asyncio.to_thread(cli, "sync", **env)
     assert "Orders: 3 added, 0 changed, 0 removed" in done.stdout
-    assert '"engraving"' in done.stderr
+    assert '"Engraving"' in done.stderr
     assert "returns go to staff. Add write_returns" in done.stderr
     assert "WOOCOMMERCE_URL" in cli("sync", ok=False).stderr

@@ -33,7 +33,7 @@ async def test_sync_copies_products_stock_orders_and_tracking(db, standin, store
     assert await copy.stock() == {"MUG": 5, "CAP-R": 3, "CAP-B": None}
     order = await copy.order(1001)
     assert (order.source, order.status) == (store.source, Status.PROCESSING)
-    assert (order.total, order.paid, order.address) == (4000, 4000, Address(*ADDRESS))
+    assert (order.total, order.amount_paid, order.address) == (4000, 4000, Address(*ADDRESS))
     assert order.items == (Item("MUG", 2, 1000, "Mug"), Item("CAP-R", 1, 2000, "Cap"))
     shipped = await refresh(db, store, await copy.order(1002))
     assert shipped.status == Status.SHIPPED
@@ -214,9 +214,9 @@ async def test_catching_up_gives_way_to_a_long_backlog(db, standin, store, copy,
 async def test_an_unknown_status_is_kept_and_reported(db, standin, store, copy):
     standin.add_order(1003, "MUG", state="engraving")
     (note,) = (await sync(db, store)).notes
-    assert '"engraving"' in note
+    assert '"Engraving"' in note
     order = await copy.order(1003)
-    assert (order.status, order.hold) == (Status.UNKNOWN, 'marked "engraving"')
+    assert (order.status, order.hold) == (Status.UNKNOWN, 'marked "Engraving"')
 
 
 async def test_one_unreadable_order_does_not_stop_the_rest(db, standin, store, copy):
