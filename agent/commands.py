@@ -76,6 +76,7 @@ _WHERE = Option("where", "here or everywhere", required=False)
 
 STAFF_COMMANDS = (
     _staff("tickets", "list the tickets and requests that are open"),
+    _staff("reply", "answer in a ticket's thread", Option("text", "The customer gets this")),
     _staff("note", "leave a note in a ticket's thread", Option("text", "For staff's eyes only")),
     _staff("close", "close a ticket", Option("number", "Not needed in its thread", required=False)),
     _staff(

@@ -8,6 +8,7 @@ import secrets
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from agent.desk import relinking
 from agent.messages import FORM, Button, Field, Form
 from agent.office import Office
 from agent.results import PERSON, Call, do
@@ -41,6 +42,8 @@ async def relink(conn: Connection, now: datetime, id: str, email: str | None, by
         await turns.forget_words(conn, id)
         await outbox.take_parked(conn, id)
         await accounts.put(conn, id, notes="", updates=False)
+    if not email or before.email not in (None, email):
+        await relinking.part_with(conn, before)
     await accounts.put(conn, id, email=email, linked_by=by)
     await accounts.drop_code(conn, id)
     action = "link" if email else "unlink"
@@ -51,6 +54,7 @@ async def _become(conn: Connection, turn: Turn, email: str | None, by: str) -> N
     if turn.account.email:
         turn.notes = Notes()
     await relink(conn, turn.now, turn.account.id, email, by)
+    await relinking.end_wait(conn, turn.office, turn.account.id)
     turn.account = await accounts.get(conn, turn.account.id)
 
 

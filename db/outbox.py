@@ -1,5 +1,6 @@
 """Replies that have been decided and not yet delivered."""
 
+import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -64,6 +65,16 @@ async def remove(conn: Connection, ids: list[int]) -> bool:
 
 async def drop_lane(conn: Connection, lane: str) -> None:
     await conn.execute(delete(outbox).where(outbox.c.lane == lane))
+
+
+async def naming(conn: Connection, account: str) -> list[Letter]:
+    """The letters that name an account, as those do that a reply to it is to follow."""
+    named = outbox.c.reply.contains(json.dumps(account, ensure_ascii=False), autoescape=True)
+    return [Letter(*row) for row in await conn.execute(select(outbox).where(named))]
+
+
+async def rewrite(conn: Connection, letter: Letter, reply: str) -> None:
+    await conn.execute(update(outbox).where(outbox.c.id == letter.id).values(reply=reply))
 
 
 async def postpone(conn: Connection, letter: Letter, reply: str, until: datetime | None) -> None:

@@ -7,12 +7,14 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, bindparam, exists, insert, select, update
 
 from db import turns
+from db.accounts import Account
 from db.database import Connection
 from db.pauses import EVERYWHERE
 from db.tables import chat
 from db.tables.desk import pauses, tickets
 
 STAFF, CUSTOMER = "staff", "customer"  # whom a ticket waits on
+FORMER_GUEST = "the guest"  # in place of an email, once a guest has unlinked
 STAFF_WROTE = "(staff wrote to me)"  # the customer's side of such an exchange
 
 
@@ -35,6 +37,10 @@ class Ticket:
     def who(self) -> str:
         return self.name or self.email or self.account
 
+    def is_for(self, account: Account) -> bool:
+        """Whether the account is still whoever opened it. A guest may have linked since."""
+        return account.id == self.account and self.email in ("", account.email)
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -48,9 +54,13 @@ class Standing:
 _COLUMNS = [tickets.c[f.name] for f in fields(Ticket)]
 _OPEN = tickets.c.closed_at.is_(None)
 _DESK = bindparam("desk", type_=Text)
+_STILL_THEIRS = (tickets.c.email == "") | exists().where(
+    chat.accounts.c.id == tickets.c.account, chat.accounts.c.email == tickets.c.email
+)
 _STANDING = select(
     select(tickets.c.claimed_by)
     .where(_OPEN, tickets.c.channel == _DESK, tickets.c.account == bindparam("account"))
+    .where(_STILL_THEIRS)
     .scalar_subquery(),
     exists().where(
         pauses.c.desk == _DESK,
@@ -100,6 +110,11 @@ async def due(conn: Connection, desk: str, now: datetime) -> list[Ticket]:
     return await _where(conn, _OPEN, tickets.c.channel == desk, tickets.c.due_at <= now)
 
 
+async def parted(conn: Connection, desk: str) -> list[Ticket]:
+    """The open tickets whose account is no longer their customer's."""
+    return await _where(conn, _OPEN, tickets.c.channel == desk, ~_STILL_THEIRS)
+
+
 async def open_elsewhere(conn: Connection, *desks: str) -> list[Ticket]:
     return await _where(conn, _OPEN, tickets.c.channel.not_in(desks))
 
@@ -111,6 +126,16 @@ async def add(conn: Connection, **values: Any) -> Ticket:
 async def change(conn: Connection, ticket: Ticket, **values: Any) -> Ticket:
     await conn.execute(update(tickets).where(tickets.c.id == ticket.id).values(values))
     return replace(ticket, **{k: v for k, v in values.items() if hasattr(ticket, k)})
+
+
+async def close(conn: Connection, ticket: Ticket, now: datetime, by: str) -> Ticket:
+    return await change(conn, ticket, closed_at=now, closed_by=by, due_at=None)
+
+
+async def name_customer(conn: Connection, account: str, email: str) -> None:
+    """Say whose the tickets are that the account opened as a guest, closed ones too."""
+    unnamed = (tickets.c.account == account) & (tickets.c.email == "")
+    await conn.execute(update(tickets).where(unnamed).values(email=email))
 
 
 async def set_thread(conn: Connection, id: str, thread: str) -> None:

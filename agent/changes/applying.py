@@ -187,7 +187,7 @@ async def conclude(office: Office, proposal: Proposal, outcome: Outcome) -> None
         await tell(conn, office, current, outcome.told)
         if outcome.state == State.UNKNOWN:
             await handoff.escalate(
-                conn, office, current.account, f"{outcome.staff}\n{current.effect}"
+                conn, office, current.account, f"{outcome.staff}\n{current.effect}", current.email
             )
         elif outcome.staff:
             done = Button(f"handled:{current.id}", "Done", primary=True)

@@ -8,7 +8,7 @@ from agent import cards, identity
 from agent.changes import live
 from agent.changes.approving import settled
 from agent.changes.assessing import summary
-from agent.desk import handoff, posts
+from agent.desk import posts, relinking
 from agent.desk.news import NOT_ARRIVED
 from agent.messages import Button, Card
 from agent.policy import ACCOUNT
@@ -57,8 +57,8 @@ async def vouch(turn: Turn, account: str, email: str) -> None:
         told = f"The staff have linked this account to {email}."
         buttons = (do("My orders", "list_orders"),)
         await office.post(conn, office.to_user(account, told, buttons=buttons))
-        if ticket := await tickets.open_for(conn, posts.desk(office), account):
-            await handoff.follow_identity(conn, office, ticket)
+        await relinking.end_wait(conn, office, account)
+        await relinking.open_for(conn, office, account)  # a guest's ticket is told who they are
         met = await tickets.story(conn, account, turn.now - posts.RECENT, 1)
     doubt = " It has not written to me lately, so check that this is its id, and not a name."
     posts.answer(turn, f"Linked {account} to {email}.{'' if met else doubt}")

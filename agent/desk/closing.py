@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from agent.desk import handoff, hours, posts, requests, threads
+from agent.desk import handoff, hours, posts, relinking, requests, threads
 from agent.desk.posts import STAFF_SIDE, desk, in_thread
 from agent.messages import Button
 from agent.office import Office
@@ -19,7 +19,7 @@ RATINGS = {"1": "Very poor", "2": "Poor", "3": "Fair", "4": "Good", "5": "Excell
 async def _close(
     conn: Connection, office: Office, ticket: Ticket, by: str, told: str, staff: str
 ) -> None:
-    await tickets.change(conn, ticket, closed_at=office.clock(), closed_by=by, due_at=None)
+    await tickets.close(conn, ticket, office.clock(), by)
     # Someone who leaves before staff have come has nothing to rate.
     served = ticket.claimed_by or by != ticket.account
     rated = RATINGS if served and not ticket.rating else {}
@@ -41,7 +41,7 @@ async def close(turn: Turn, number: str = "") -> None:
 async def leave(turn: Turn, id: str = "") -> None:
     office, turn.private = turn.office, True
     async with office.db.write() as conn:
-        ticket = await tickets.open_for(conn, desk(office), turn.account.id)
+        ticket = await relinking.open_for(conn, office, turn.account.id)
         if not ticket:
             return turn.say("You are not waiting for a person.")
         if id not in ("", str(ticket.id)):
@@ -56,7 +56,7 @@ async def rate(turn: Turn, pressed: str) -> None:
     office, turn.private, (id, _, stars) = turn.office, True, pressed.partition(":")
     async with office.db.write() as conn:
         ticket = await tickets.get(conn, desk(office), id)
-        if not ticket or ticket.account != turn.account.id or stars not in RATINGS:
+        if not ticket or not ticket.is_for(turn.account) or stars not in RATINGS:
             return turn.say("That button isn't yours to press.")
         if ticket.rating:
             return turn.say("You have already rated that ticket. Thank you.")
@@ -92,7 +92,9 @@ async def follow_up(office: Office) -> None:
     async with office.db.write() as conn:
         overdue = []
         for ticket in await tickets.due(conn, desk(office), now):
-            if ticket.waits_on == tickets.STAFF:
+            if await relinking.parted(conn, ticket):
+                await relinking.follow(conn, office, ticket)
+            elif ticket.waits_on == tickets.STAFF:
                 # Each gap is as long as the wait so far, up to a day.
                 gap = min(max(now - ticket.waiting_since, posts.FIRST_REMINDER), DAY)
                 await tickets.change(conn, ticket, due_at=hours.next_open(office.policy, now + gap))
@@ -136,12 +138,12 @@ async def move_stranded(office: Office) -> None:
 
 async def _move(conn: Connection, office: Office, old: Ticket) -> None:
     now = office.clock()
-    if not desk(office):
-        await tickets.change(conn, old, closed_at=now, closed_by="shopclerk")
+    if await relinking.parted(conn, old) or await relinking.open_for(conn, office, old.account):
+        await tickets.close(conn, old, now, "shopclerk")
+    elif not desk(office):
+        await tickets.close(conn, old, now, "shopclerk")
         text = f"I can no longer reach the staff about ticket {old.id}. {office.write_to}"
         await office.post(conn, office.to_user(old.account, text))
-    elif await tickets.open_for(conn, desk(office), old.account):
-        await tickets.change(conn, old, closed_at=now, closed_by="shopclerk")
     else:
         fresh = {"channel": desk(office), "thread": "", **handoff.waiting_on_staff(office, now)}
         ticket = await tickets.change(conn, old, **fresh)

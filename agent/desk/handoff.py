@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from agent.desk import hours, notices, posts
+from agent.desk import hours, notices, posts, relinking
 from agent.desk.posts import desk
 from agent.messages import Button, Card, Reply
 from agent.office import Office
@@ -45,7 +45,7 @@ async def open_ticket(turn: Turn, summary: str) -> Result:
             shown = await notices.for_orders(conn, turn, [])
         return Result(f"I can't reach staff from here. {office.write_to}", shown, final=True)
     async with office.db.write() as conn:
-        ticket = await tickets.open_for(conn, desk(office), turn.account.id)
+        ticket = await relinking.open_for(conn, office, turn.account.id)
         if not ticket:
             # A summary that is not in the customer's own words is a model's.
             told = "" if summary in turn.said else f" In the bot's words: {summary}"
@@ -59,9 +59,15 @@ async def open_ticket(turn: Turn, summary: str) -> Result:
     return Result(private=True, final=True)
 
 
-async def escalate(conn: Connection, office: Office, account: str, why: str) -> None:
-    """Open a ticket that the customer did not ask for."""
-    if ticket := await tickets.open_for(conn, desk(office), account):
+async def escalate(
+    conn: Connection, office: Office, account: str, why: str, email: str = ""
+) -> None:
+    """Open a ticket that the customer did not ask for. `email` is the customer that it is about."""
+    if email not in ("", (await accounts.get(conn, account)).email):
+        await office.post(
+            conn, office.to_staff(f"About {email}, whom I can no longer reach: {why}")
+        )
+    elif ticket := await relinking.open_for(conn, office, account):
         await tickets.change(conn, ticket, **waiting_on_staff(office, office.clock()))
         await office.post(conn, posts.in_thread(ticket, why))
     elif desk(office):
@@ -103,16 +109,6 @@ def _words(turn: Turn) -> str:
     return "\n".join(filter(None, [turn.said, *links]))
 
 
-async def follow_identity(conn: Connection, office: Office, ticket: Ticket) -> Ticket:
-    """Tell staff if the account has been linked or unlinked since they were last told."""
-    account = await accounts.get(conn, ticket.account)
-    if (account.email or "") == ticket.email:
-        return ticket
-    text = f"The identity of {ticket.who} has changed: {posts.proof(account)}"
-    await office.post(conn, posts.in_thread(ticket, text))
-    return await tickets.change(conn, ticket, email=account.email or "")
-
-
 async def _pass_on(
     conn: Connection,
     turn: Turn,
@@ -123,7 +119,6 @@ async def _pass_on(
     acknowledged: bool = False,
 ) -> None:
     office = turn.office
-    ticket = await follow_identity(conn, office, ticket)
     if ticket.waits_on != tickets.STAFF:
         await tickets.change(conn, ticket, **waiting_on_staff(office, turn.now))
     shown = tuple(Card(*line) for line in posts.transcript(ticket.who, [(words, answered)]))
@@ -131,9 +126,8 @@ async def _pass_on(
     if acknowledged and not ticket.thread:  # these words queue behind a post that is stuck
         await office.post(conn, _told(turn, _not_yet(office)))
     if shown:
-        await office.post(
-            conn, posts.in_thread(ticket, "", cards=shown, then=(told,) * acknowledged)
-        )
+        passed = posts.in_thread(ticket, "", cards=shown, buttons=(posts.reply_button(ticket),))
+        await office.post(conn, replace(passed, then=(told,) * acknowledged))
 
 
 async def _standing(conn: Connection, turn: Turn) -> Standing:
@@ -162,8 +156,11 @@ async def overrules(conn: Connection, turn: Turn) -> bool:
     This is the turn's last transaction, so a takeover comes either before it or after the answer.
     """
     office, turn.said = turn.office, _words(turn)
-    if not desk(office) or not (turn.queued or turn.for_staff or turn.model_calls):
+    if not (turn.queued or turn.for_staff or turn.model_calls):
         return False
+    if turn.account.email not in (None, (await accounts.get(conn, turn.account.id)).email):
+        turn.said, turn.steps = "", []  # relinked meanwhile, so these are the earlier customer's
+        return True
     standing = await _standing(conn, turn)
     silent = turn.for_staff or _silences(turn, standing)
     if not silent and not turn.queued:
@@ -174,7 +171,7 @@ async def overrules(conn: Connection, turn: Turn) -> bool:
         for proposal in await proposals.waiting_for(conn, turn.account.id):
             if proposal.at == turn.now:
                 await proposals.move(conn, proposal, State.EXPIRED, turn.now)
-    if ticket := await tickets.open_for(conn, desk(office), turn.account.id):
+    if ticket := await relinking.open_for(conn, office, turn.account.id):
         answered = "" if silent else "\n".join(result.plain() for result in turn.shown)
         unclaimed = silent and not standing.claimed
         await _pass_on(conn, turn, ticket, turn.said, answered=answered, acknowledged=unclaimed)

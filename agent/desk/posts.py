@@ -23,8 +23,8 @@ EXCHANGES, RECENT = 12, timedelta(days=7)
 LONGEST_ANSWER = 200  # of the bot's; a customer's words are never cut
 ORDERS = 5
 HOW = (
-    "What you write in this thread goes to the customer. For staff's eyes only, press Add note, "
-    "or start with the word note."
+    "To answer, press Reply. What you write in this thread goes to the customer too. For staff's "
+    "eyes only, press Add note, or start with the word note."
 )
 PROOFS = {"profile": "by their profile", "code": "by an emailed code"}
 
@@ -53,6 +53,10 @@ def staff_name(turn: Turn) -> str:
 
 def in_thread(ticket: Ticket, text: str, **parts: Any) -> Reply:
     return Reply(Audience.STAFF, ticket.channel, text, ticket=str(ticket.id), **parts)
+
+
+def reply_button(ticket: Ticket) -> Button:
+    return Button(f"{FORM}reply:{ticket.id}", "Reply")
 
 
 def close_button(ticket: Ticket) -> Button:
@@ -111,6 +115,7 @@ async def opening(
         shown.append(Card("Recent orders", cards.order_list(others, zone, now, ORDERS).text))
     buttons = (
         Button(f"claim:{ticket.id}", "Claim", primary=True),
+        reply_button(ticket),
         Button(f"{FORM}note:{ticket.id}", "Add note"),
         close_button(ticket),
     )

@@ -3,7 +3,17 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from agent.desk import backoffice, board, closing, handoff, learning, news, requests, threads
+from agent.desk import (
+    backoffice,
+    board,
+    closing,
+    handoff,
+    learning,
+    news,
+    relinking,
+    requests,
+    threads,
+)
 from agent.desk.handoff import overrules
 from agent.desk.posts import desk
 from agent.messages import FORM, Reply
@@ -19,6 +29,7 @@ COMMANDS: dict[str, Handler] = {
     "leave": closing.leave,
     "updates": news.updates,
     "tickets": closing.list_open,
+    "reply": threads.reply,
     "note": threads.note,
     "close": closing.close,
     "teach": learning.teach,
@@ -46,12 +57,18 @@ STAFF_PRESSES: dict[str, Handler] = {
     "cards": requests.show,
     "anyway": backoffice.anyway,
     "unpin": board.unpin,
+    f"{FORM}reply": threads.reply_submitted,
     f"{FORM}note": threads.note_submitted,
     f"{FORM}faq": learning.submitted,
 }
 # A form's id is `form:NAME:…`. Its submission is the press `form:NAME`.
-FORMS: dict[str, FormOpener] = {"note": threads.note_form, "faq": learning.form}
+FORMS: dict[str, FormOpener] = {
+    "reply": threads.reply_form,
+    "note": threads.note_form,
+    "faq": learning.form,
+}
 JOBS: tuple[Callable[[Office], Awaitable[None]], ...] = (
+    relinking.close_parted,
     closing.move_stranded,
     closing.follow_up,
     requests.remind,

@@ -3,8 +3,8 @@
 import re
 from datetime import timedelta
 
-from agent.desk import posts
-from agent.desk.handoff import follow_identity, leave_button, waiting_on_staff
+from agent.desk import posts, relinking
+from agent.desk.handoff import leave_button, waiting_on_staff
 from agent.desk.posts import desk, in_thread, staff_name
 from agent.messages import FORM, Button, Field, Form
 from agent.turn import Turn
@@ -29,6 +29,7 @@ async def found(conn: Connection, turn: Turn, id: str, *, closed: bool = False) 
     """The ticket that a button names, or else the one whose thread this is. Or says why not."""
     id = id or turn.incoming.ticket
     ticket = await tickets.get(conn, desk(turn.office), id)
+    ticket = ticket and await relinking.follow(conn, turn.office, ticket)
     if ticket and (closed or not ticket.closed_at):
         return ticket
     if ticket:
@@ -40,28 +41,49 @@ async def found(conn: Connection, turn: Turn, id: str, *, closed: bool = False) 
 
 async def written(turn: Turn) -> None:
     """A message in a ticket's thread. It goes to the customer unless it may not be meant to."""
-    office, incoming = turn.office, turn.incoming
     turn.outcome, turn.said = "staff", ""
-    if not incoming.staff:
+    if not turn.incoming.staff:
         return turn.say("Only the shop's staff can write to a customer, so I didn't pass that on.")
-    if not (text := "\n".join(filter(None, [incoming.text, *incoming.attachments]))):
+    await _take(turn, turn.incoming.text, "", outright=False)
+
+
+async def reply(turn: Turn, text: str, id: str = "") -> None:
+    turn.said = "/reply"  # the words are kept with the customer's, and erased with those
+    await _take(turn, text, id, outright=True)
+
+
+async def reply_form(turn: Turn, id: str) -> Form:
+    field = Field("text", "The customer gets this, under your name", long=True)
+    return Form(f"{FORM}reply:{id}", "Reply to the customer", (field,))
+
+
+async def reply_submitted(turn: Turn, id: str) -> None:
+    await reply(turn, turn.incoming.arguments.get("text", "").strip(), id)
+
+
+async def _take(turn: Turn, words: str, id: str, *, outright: bool) -> None:
+    """Send staff's words, or hold them and say why. What is said `outright` is never a note."""
+    office, incoming = turn.office, turn.incoming
+    if not (text := "\n".join(filter(None, [words, *incoming.attachments]))):
         return posts.answer(turn, "I found no words or files in that, so I passed nothing on.")
     async with office.db.write() as conn:
-        if not (known := await found(conn, turn, "", closed=True)):
+        if not (ticket := await found(conn, turn, id, closed=True)):
             return
         event = f"{incoming.platform}:{incoming.id}"
-        if not (draft := await tickets.keep_draft(conn, event, known.account, text, turn.now)):
+        if not (draft := await tickets.keep_draft(conn, event, ticket.account, text, turn.now)):
             return  # a crash came after it was dealt with
-        ticket = await follow_identity(conn, office, known)
-        if _LIKE_A_NOTE.search(incoming.text):
+        if outright:  # a form or a slash command leaves nothing in the thread for colleagues
+            await office.post(conn, in_thread(ticket, f"{staff_name(turn)} replies: {text}"))
+        if parted := await relinking.parted(conn, ticket):
+            why = parted
+        elif not outright and _LIKE_A_NOTE.search(words):
             why = "I took that for a note"
         elif ticket.closed_at:
             why = "This ticket is closed"
-        elif known.email not in ("", ticket.email):
-            why = f"The account is no longer linked to {known.email}"
         else:
             return await _send(conn, turn, ticket, str(draft), text)
-        label = "Reopen and send it" if ticket.closed_at else "Send it to the customer"
+        reopens = ticket.closed_at and not parted
+        label = "Reopen and send it" if reopens else "Send it to the customer"
         button = Button(f"send:{ticket.id}:{draft}", label)
         held = f"{why}, so {ticket.who} has not seen it."
         await office.post(conn, in_thread(ticket, held, buttons=(button,)))
@@ -72,7 +94,9 @@ async def send_held(turn: Turn, pressed: str) -> None:
     async with turn.office.db.write() as conn:
         if not (ticket := await found(conn, turn, id, closed=True)):
             return
-        newer = await tickets.open_for(conn, ticket.channel, ticket.account)
+        if why := await relinking.parted(conn, ticket):
+            return posts.answer(turn, f"{why}. Someone else may read it, so I sent nothing.")
+        newer = await relinking.open_for(conn, turn.office, ticket.account)
         if newer and newer.id != ticket.id:
             posts.answer(turn, f"{ticket.who} now has ticket {newer.id}. Please write there.")
         elif text := await tickets.draft(conn, draft, ticket.account):

@@ -92,6 +92,7 @@ def _intent_fix(client: discord.Client) -> str:
     if may_read_messages(client):
         return ""
     return (
-        f"It is off, so staff must mention the bot in each reply to a ticket. At {PORTAL}, "
-        "choose Bot, switch on Message Content Intent, and restart."
+        "It is off, so I can't read plain messages in a ticket's thread, and staff must answer "
+        f"with the Reply button or /reply. At {PORTAL}, choose Bot, switch on Message Content "
+        "Intent, and restart."
     )

@@ -18,7 +18,7 @@ from bot.discord.deferrals import FAILURES, Deferrals
 from bot.discord.delivery import DM, MESSAGE, PRIVATE_TOKEN, PUBLIC_TOKEN
 from bot.discord.drawing import Page, pressed
 from bot.discord.ids import tagged
-from bot.discord.markup import calls_to, words_of
+from bot.discord.markup import calls_to, speaks_to, unwritten_mentions, words_of
 from bot.discord.servers import Servers, Standing
 from bot.platform import Counter
 from bot.settings import Settings
@@ -34,7 +34,11 @@ OUTSIDE = "I only help members of the shop's own Discord server. Please ask me t
 STOPPING = "I'm restarting and couldn't take that. Please send it again in a minute."
 BROKEN = "Sorry, something went wrong and I couldn't take that. Please try again in a minute."
 UNREADABLE = "Discord only lets me read messages that mention me (the app, not the role)."
-NOT_PASSED_ON = " The customer didn't get that, so send it again with a mention."
+HOW_TO_REPLY = "To answer them, press Reply on the ticket or use /reply."
+UNREAD = (
+    f"Discord doesn't let me read plain messages, so the customer didn't get that. {HOW_TO_REPLY}"
+)
+FOR_THE_BOT = f"That was addressed to me, so the customer didn't get it. {HOW_TO_REPLY}"
 
 
 class TurnedAway(Exception):
@@ -108,13 +112,21 @@ class Listener:
         if not called and not incoming.ticket:
             return None
         direct = not message.guild or self._client.user in message.mentions
-        if not direct and not self._client.intents.message_content:
-            raise TurnedAway(UNREADABLE + NOT_PASSED_ON * bool(incoming.ticket))
-        # Where plain replies can be read, one that names the bot is for the bot, as on Slack.
-        named = self._client.user.id in message.raw_mentions or (called and not direct)
-        to_bot = incoming.ticket and named and self._client.intents.message_content
-        if to_bot and not incoming.text.startswith("/"):
-            incoming = replace(incoming, text=f"/ask {incoming.text}")
+        blind = not self._client.intents.message_content
+        if blind and incoming.ticket and not (direct and (message.content or incoming.attachments)):
+            raise TurnedAway(UNREAD)
+        if blind and not direct:
+            raise TurnedAway(UNREADABLE)
+        if incoming.ticket and not incoming.text.startswith("/"):
+            if speaks_to(self._client.user.id, message):
+                incoming = replace(incoming, text=f"/ask {incoming.text}")
+                if (
+                    blind
+                ):  # a mention is all that they can type, so it may have been meant as a reply
+                    with suppress(*FAILURES):
+                        await message.channel.send(FOR_THE_BOT)
+            else:
+                incoming = replace(incoming, text=unwritten_mentions(message) + incoming.text)
         return await self._counter.receive(incoming)
 
     async def _answer(self, interaction: discord.Interaction, private: bool, **said: Any) -> None:

@@ -41,6 +41,32 @@ def calls_to(bot: int, message: discord.Message) -> list[int]:
     return [user.id for user in message.mentions if user.id == bot] + roles
 
 
+def speaks_to(bot: int, message: discord.Message) -> bool:
+    """Whether a message in a ticket's thread is for the bot.
+
+    Discord's reply feature mentions the bot unwritten. Under a customer's words, which the bot
+    posted, that is an answer to the customer. Under the bot's own answer, it is a follow-up.
+    """
+    if {bot, *calls_to(bot, message)} & {*message.raw_mentions, *message.raw_role_mentions}:
+        return True
+    quoted = message.reference and message.reference.resolved
+    return (
+        isinstance(quoted, discord.Message)
+        and quoted.author.id == bot
+        and quoted.type in (discord.MessageType.reply, discord.MessageType.chat_input_command)
+    )
+
+
+def unwritten_mentions(message: discord.Message) -> str:
+    """The colleague whom Discord's reply feature mentions, as if that had been typed first."""
+    written = {message.author.id, *message.raw_mentions}
+    return "".join(
+        f"@{user.display_name} "
+        for user in message.mentions
+        if not (user.bot or user.id in written)
+    )
+
+
 def words_of(message: discord.Message, bot: int) -> str:
     """What a message says, as its reader sees it, less the mention that calls the bot."""
     call = "<@[!&]?(?:{})>".format("|".join(map(str, [bot, *calls_to(bot, message)])))

@@ -197,6 +197,39 @@ async def test_a_slack_customer_reaches_a_discord_team(slack, discord, running, 
     assert_nobody_is_pinged(slack, discord)
 
 
+async def test_staff_on_discord_answer_without_the_message_content_intent(slack, discord, running):
+    sam, discord.message_content = discord.add_member("sam", staff=True), False
+    async with running("discord"):
+        slack.command("UANN", "human it rattles")
+        await slack.next_post(ANN, "staff have your message")
+        ticket = await discord.message(discord.staff_channel, "rattles")
+        await discord.mention(sam, "is this a chargeback risk?", ticket.id)
+        await discord.message(ticket.id, "addressed to me")
+        await discord.submit(await discord.press(sam, ticket, "Reply"), text="Is it loud?")
+        await slack.next_post(ANN, "sam (staff): Is it loud?")
+        slack.dm("UANN", "Deafening")
+        passed = await discord.message(ticket.id, "Deafening")
+        await discord.submit(await discord.press(sam, passed, "Reply"), text="We will replace it")
+        await slack.next_post(ANN, "We will replace it")
+    assert "sam replies: Is it loud?" in on_discord(discord, ticket.id)
+    assert "chargeback" not in on_slack(slack, ANN)
+
+
+async def test_staff_on_slack_answer_by_the_button_or_the_command(slack, running):
+    async with running("slack", [SlackPlatform]):
+        slack.command("UANN", "human it rattles")
+        ticket = await slack.next_post(STAFF, "Claim")
+        await slack.next_post(ANN, "staff have your message")
+        slack.press("USAM", ticket, "Reply")
+        await slack.modal("USAM")
+        slack.submit("USAM", text="Is it loud?")
+        await slack.next_post(ANN, "Sam (staff): Is it loud?")
+        slack.mention("USAM", "is this a chargeback risk?", STAFF, ticket.ts)
+        slack.mention("USAM", "reply Note the serial number", STAFF, ticket.ts)
+        await slack.next_post(ANN, "Sam (staff): Note the serial number")
+    assert "chargeback" not in on_slack(slack, ANN)
+
+
 async def test_each_platform_may_have_its_own_process(slack, discord, running):
     sam = discord.add_member("sam", staff=True)
     async with running("discord", [SlackPlatform]):

@@ -22,8 +22,8 @@ class Discord(Server):
 
     # Acting.
 
-    async def say(self, user, text, channel=None):
-        message = Message(next(self._ids), channel or self.help_channel, user, text)
+    async def say(self, user, text, channel=None, quotes=None):
+        message = Message(next(self._ids), channel or self.help_channel, user, text, quotes=quotes)
         await self._dispatch("MESSAGE_CREATE", self._message(message))
         return message
 

@@ -24,6 +24,7 @@ class Message:
     pings: bool = False  # it was sent without switching mentions off
     reader: int | None = None  # the one user who sees an ephemeral message or a DM
     at: float = field(default_factory=time.monotonic)
+    quotes: "Message | None" = None  # by Discord's reply feature, which mentions its author
 
     @property
     def text(self):
@@ -151,9 +152,17 @@ class World:
         }
 
     def _message(self, message):
+        drawn = self._plain_message(message)
+        if quoted := message.quotes:
+            drawn["message_reference"] = {"message_id": quoted.id, "channel_id": quoted.channel}
+            drawn["referenced_message"] = self._plain_message(quoted)
+            drawn["mentions"].append(self._user(quoted.author))
+        return drawn
+
+    def _plain_message(self, message):
         return self._membership(message.author, message.channel) | {
             "id": message.id,
-            "type": 0,
+            "type": 19 if message.quotes else 0,
             "channel_id": message.channel,
             "author": self._user(message.author),
             "content": message.content,

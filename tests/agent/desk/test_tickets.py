@@ -78,6 +78,8 @@ async def test_only_staff_can_write_in_a_ticket_or_press_its_buttons(shop, desk)
     held = await desk.write("note: hm")
     attempts = [await shop.say("Send me your password.", "eve", ticket=desk.ticket)]
     attempts += [await shop.say(c, "eve", ticket=desk.ticket) for c in ("/close", "/note hi")]
+    attempts += [await shop.say("/reply hi", "eve", ticket=desk.ticket)]
+    attempts += [await shop.press(desk.opened, "Reply", "eve", fields={"text": "hi"})]
     attempts += [await shop.press(desk.opened, b, "eve") for b in ("Claim", "Close", "Add note")]
     attempts += [await shop.press(held, "Send it", "eve")]
     for attempt in attempts:
@@ -121,10 +123,22 @@ async def test_a_note_neither_reaches_the_customer_nor_silences_the_bot(shop, de
     assert "Staff: We will replace it." in next_ticket and "third claim" not in next_ticket
 
 
-async def test_a_reply_is_held_once_the_account_is_no_longer_that_customer(shop, desk):
-    await shop.say("/unlink")
-    held = await desk.write("It goes to 418 Juniper Lane.")
-    assert "no longer linked" in held.to("staff") and not held.to("user:ann")
+async def test_a_reply_by_the_button_or_the_command_is_never_taken_for_a_note(shop, desk):
+    words = "Note: write to @support | or call"
+    passed = await shop.say("It is getting worse")
+    for sent in (
+        await desk.press("Reply", fields={"text": words}),
+        await desk.press("Reply", passed, fields={"text": words}),
+        await desk.write(f"/reply {words}"),
+    ):
+        assert sent.to("user:ann") == f"tom (staff): {words}"
+        assert sent.to("staff") == f"tom replies: {words}\nSent to ann."
+
+    assert "passed nothing on" in (await desk.press("Reply", fields={"text": " "})).text
+    assert "in a ticket's thread" in (await shop.say("/reply Hi", "tom", staff=True)).text
+    await desk.press("Close")
+    late = await desk.write("/reply One more thing")
+    assert "closed" in late.to("staff") and not late.to("user:ann")
 
 
 async def test_closing_asks_for_one_rating_and_a_late_reply_can_reopen(shop, desk):

@@ -224,9 +224,11 @@ async def test_a_ticket_is_a_thread_in_which_staff_reach_the_customer(bot):
     (post,), (thread,) = from_bot(desk), desk.threads
     await sam.click(post, label="Claim")
     await bot.restart()
-    await sam.send(thread, f"{bot.mention} It ships on Monday.")
+    await sam.send(thread, f"{bot.mention} is this a chargeback risk?")
+    await sam.slash(thread, "reply", text="It ships on Monday.")
     await bot.ann.send_dm("Thank you!")
 
     assert not post.mention_everyone and "[my bank](" not in words(post)
     assert "It ships on Monday." in words(*from_bot(bot.ann.user.dm_channel))
+    assert "chargeback" not in words(*from_bot(bot.ann.user.dm_channel))
     assert "Thank you!" in words(*from_bot(thread))

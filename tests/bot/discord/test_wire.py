@@ -294,19 +294,45 @@ async def test_words_and_presses_at_a_ticket_carry_it_and_others_go_unheard(disc
         assert event.channel == f"discord:{discord.staff_channel}"
 
 
-async def test_staff_are_told_to_mention_the_bot_when_it_cannot_read_them(start, tray):
+@pytest.mark.parametrize("intent", [True, False])
+async def test_a_mention_at_a_ticket_is_for_the_bot_and_a_quote_goes_by_whom_it_answers(
+    start, tray, intent
+):
+    async with Discord(message_content=intent) as discord:
+        platform = await start(discord, **desk(discord))
+        thread = await open_ticket(discord, platform, tray)
+        sam, sue = (discord.add_member(name, staff=True) for name in ("sam", "sue"))
+        post = discord.messages[0]
+
+        async def heard(text, quotes=None):
+            await discord.say(sam, text, thread, quotes)
+            return (await tray.next()).text
+
+        asked = await discord.mention(sue, "is this a chargeback risk?", thread)
+        assert (await tray.next()).text == "/ask is this a chargeback risk?"
+        assert await heard(f"a risk, <@{discord.bot}>?", post) == "/ask a risk, ?"
+        assert await heard(f"<@{discord.bot}> /reply Sorry!") == "/reply Sorry!"
+        assert await heard("We will replace it", post) == "We will replace it"
+        assert await heard("and last time?", replace(post, quotes=asked)) == "/ask and last time?"
+        if intent:
+            assert await heard("I think so", asked) == "@sue I think so"
+        tray.answered.set()
+        await platform.close()
+
+
+async def test_staff_are_told_how_to_answer_when_their_words_cannot_be_read(start, tray):
     async with Discord(message_content=False) as discord:
         platform = await start(discord, **desk(discord))
         thread = await open_ticket(discord, platform, tray)
         sam = discord.add_member("sam", staff=True)
 
         await discord.say(sam, "unread", thread)
-        await discord.message(thread, "didn't get that")
-        await discord.mention(sam, "read", thread)
+        await discord.say(sam, "", thread, quotes=discord.messages[0])
+        await discord.until(lambda: len(discord.posted(thread)) == 2)
 
-        said = await tray.next()
-        assert (said.text, said.ticket) == ("read", "T1")
-        tray.answered.set()
+        for told in discord.posted(thread):
+            assert "didn't get that" in told.text and "Reply" in told.text and "/reply" in told.text
+        assert tray.events.empty()
         await platform.close()
 
 
