@@ -7,7 +7,14 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from pydantic import ConfigDict, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    ConfigDict,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 from pydantic_core import ErrorDetails
 
 from agent.policy import ACCOUNT, Id, Policy, Profile
@@ -57,7 +64,16 @@ class Settings(Policy):
     shopify_client_id: str = ""
     shopify_client_secret: SecretStr | None = None
     shopify_access_token: SecretStr | None = None
+    shopify_pages: tuple[str, ...] = ()  # that become answers, by handle or title
     sync_seconds: PositiveFloat = 60
+
+    @field_validator("shopify_pages", mode="before")
+    @classmethod
+    def _split_at_commas(cls, given: object) -> object:
+        """Not at spaces, as other lists are, because titles have them."""
+        if isinstance(given, str):
+            return [name for part in given.split(",") if (name := unquoted(part))]
+        return given
 
     @property
     def platforms(self) -> list[str]:

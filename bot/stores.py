@@ -39,11 +39,11 @@ async def examine(settings: Settings) -> list[Finding]:
 def _shopify(settings: Settings) -> Store:
     if settings.shopify_access_token and not settings.shopify_client_secret:
         shop, token = _need(settings, "shopify_store", "shopify_access_token")
-        return Shopify(shop, Credentials(token=token))
+        return Shopify(shop, Credentials(token=token), settings.shopify_pages)
     shop, app, secret = _need(
         settings, "shopify_store", "shopify_client_id", "shopify_client_secret"
     )
-    return Shopify(shop, Credentials(client_id=app, client_secret=secret))
+    return Shopify(shop, Credentials(client_id=app, client_secret=secret), settings.shopify_pages)
 
 
 def _woocommerce(settings: Settings) -> Store:

@@ -56,3 +56,6 @@ async def _sync(everything: bool) -> None:
     for kind, name in (("products", "Products"), ("orders", "Orders"), ("faq", "FAQ")):
         tally, removed = report.tallies[kind], report.removed[kind]
         print(f"{name}: {tally.added} added, {tally.changed} changed, {removed} removed")
+    if report.left_out:
+        print(f"Pages left out of the FAQ: {', '.join(report.left_out)}")
+        print("Name in SHOPIFY_PAGES those that anyone may read.")

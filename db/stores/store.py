@@ -44,6 +44,13 @@ class Page(Generic[Record]):
 
 
 @dataclass(frozen=True)
+class Answers:
+    entries: list[Faq] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the owner
+    left_out: list[str] = field(default_factory=list)  # published pages that nobody named
+
+
+@dataclass(frozen=True)
 class Cancel:
     reason: str = ""
     refund: bool = False
@@ -79,6 +86,7 @@ class Store(Protocol):
     source: Source
     name: str  # Shopify
     url: str
+    pages: tuple[str, ...]  # those that the owner has named for the FAQ
     refunds: bool  # it can refund an order as it cancels it
     keeps_returns: bool  # a `SendBack` shows on the order, and is more than a note for staff
 
@@ -90,7 +98,7 @@ class Store(Protocol):
 
     async def orders(self, since: datetime | None, place: str) -> Page[StoreOrder]: ...
 
-    async def faq(self) -> list[Faq]: ...
+    async def faq(self) -> Answers: ...
 
     async def order(self, store_id: str) -> StoreOrder | None:
         """The order as it is now, or nothing if it is deleted or hidden."""

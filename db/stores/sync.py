@@ -45,6 +45,7 @@ class Bookmark(BaseModel):
     thorough_at: AwareDatetime = LONG_AGO
     audited_at: AwareDatetime | None = None
     surplus: int = 0  # records that we hold, and that the store has but does not count
+    pages: tuple[str, ...] | None = None  # those that were named when the FAQ was last read
 
 
 @dataclass
@@ -52,6 +53,7 @@ class Report:
     tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     removed: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)  # for the owner, each naming its fix
+    left_out: list[str] = field(default_factory=list)  # the store's pages that are no answers
 
     def note(self, *notes: str) -> None:
         for note in notes:
@@ -137,6 +139,8 @@ class _Pass:
     async def run(self, thorough: bool) -> None:
         mark, products = self.mark, self.kind == "products"
         thorough = thorough or self.now - mark.thorough_at >= THOROUGH_EVERY
+        # A page that is no longer named must not stay public until the FAQ is next due.
+        thorough = thorough or (products and mark.pages != self.store.pages)
         mark.audited_at = mark.audited_at or self.now
         audit = self.now - mark.audited_at >= AUDIT_EVERY
         if mark.place:
@@ -147,17 +151,21 @@ class _Pass:
         if await self._remove_deleted(math.inf if audit else SPOT_CHECK * thorough) and products:
             mark.since = None  # another product may have been waiting for a freed SKU
             await self._pull(thorough)
-        if thorough and products:
-            entries = await self.store.faq()
-            async with self.db.write() as conn:
-                tally = self.report.tallies["faq"]
-                self.report.removed["faq"] += await copies.put_faq(
-                    conn, self.store.source, entries, tally
-                )
+        if products and thorough:
+            await self._pull_faq()
         mark.thorough_at = self.now if thorough else mark.thorough_at
         mark.audited_at = self.now if audit else mark.audited_at
         async with self.db.write() as conn:
             await self._save(conn)
+
+    async def _pull_faq(self) -> None:
+        answers, report = await self.store.faq(), self.report
+        async with self.db.write() as conn:
+            report.removed["faq"] += await copies.put_faq(
+                conn, self.store.source, answers.entries, report.tallies["faq"]
+            )
+        report.note(*answers.notes)
+        report.left_out, self.mark.pages = answers.left_out, self.store.pages
 
     async def _pull(self, thorough: bool) -> None:
         mark = self.mark

@@ -7,11 +7,10 @@ from datetime import UTC, datetime, timedelta
 
 from aiohttp import web
 
+from db.files.values import slug
 from tests.standins.shopify_changes import Mutations
 from tests.standins.shopify_graphql import (
-    ADDRESS,
     Failure,
-    bag,
     connection,
     gid,
     number,
@@ -20,23 +19,20 @@ from tests.standins.shopify_graphql import (
     result,
     select,
 )
+from tests.standins.shopify_orders import PART_SCOPES, Orders
 from tests.standins.store import Order, StandIn
 
 CLIENT_ID, SECRET = "0123456789", "shpss_very_secret"
 CHANGES = ("orderCancel(", "orderUpdate(", "orderEditCommit(", "returnRequest(")
 READ = ("read_products", "read_orders", "read_legal_policies", "read_online_store_pages")
 WRITE = ("write_orders", "write_order_edits", "write_returns")
-PROGRESS = {"open": "UNFULFILLED", "unpaid": "UNFULFILLED", "cancelled": "UNFULFILLED"} | {
-    "held": "ON_HOLD",
-    "shipped": "FULFILLED",
-}
 ANY_TIME = "updated_at:>='2000-01-01T00:00Z'"
 
 
-class ShopifyStandIn(Mutations, StandIn):
+class ShopifyStandIn(Orders, Mutations, StandIn):
     def __init__(self):
         super().__init__()
-        self.scopes = {*READ, *WRITE}
+        self.scopes = {*READ, *WRITE, *PART_SCOPES.values()}
         self.tokens, self.token_seconds, self.grants = set(), 86399, 0
         self.hides_customers = self.jobs_fail = self.refunds_pend = False
         self.largest_page = 250  # a larger one costs too much
@@ -102,11 +98,11 @@ class ShopifyStandIn(Mutations, StandIn):
 
     def _root(self):
         policies = [
-            {"title": title, "body": body, "url": "https://shop.example/policy"}
+            {"title": title, "body": body, "url": f"https://shop.example/policies/{slug(title)}"}
             for title, body in self.policies.items()
         ]
         pages = [
-            {"title": title, "body": body, "handle": title.lower(), "isPublished": title != "Draft"}
+            {"title": title, "body": body, "handle": slug(title), "isPublished": title != "Draft"}
             for title, body in self.pages.items()
         ]
         return {
@@ -197,66 +193,9 @@ class ShopifyStandIn(Mutations, StandIn):
             "sku": variant.sku or None,
             "price": str(variant.price),
             "availableForSale": variant.stock != 0,
-            "inventoryQuantity": variant.stock or 0,
+            "inventoryQuantity": (variant.stock or 0) + variant.offline_stock,
+            "sellableOnlineQuantity": variant.stock or 0,
             "inventoryPolicy": "DENY",
             "inventoryItem": {"tracked": variant.stock is not None},
             "selectedOptions": [{"name": k, "value": v} for k, v in options.items()],
-        }
-
-    def _line(self, line):
-        return {
-            "id": gid("LineItem", line),
-            "sku": line.variant.sku or None,
-            "name": line.variant.product.name,
-            "variant": {"id": gid("ProductVariant", line.variant)},
-            "quantity": line.quantity,
-            "currentQuantity": line.quantity - line.removed,
-            "originalUnitPriceSet": bag(line.variant.price),
-        }
-
-    def _order(self, order):
-        if self.hides_customers:
-            raise Failure("ACCESS_DENIED", "Not approved.", path=["orders", "nodes", 0, "email"])
-        label = {
-            "company": "UPS",
-            "number": order.tracking,
-            "url": f"https://ups.example/{order.tracking}",
-        }
-        parcel = {"status": "SUCCESS", "displayStatus": "IN_TRANSIT", "deliveredAt": None}
-        address = dict(zip(ADDRESS, order.address, strict=True))
-        person = {"firstName": order.recipient, "lastName": "Lee", "company": None, "phone": None}
-        return {
-            "id": gid("Order", order),
-            "name": order.number,
-            "email": order.email,
-            "poNumber": None,
-            "createdAt": order.placed.isoformat(),
-            "updatedAt": order.changed.isoformat(),
-            "cancelledAt": order.changed.isoformat() if order.state == "cancelled" else None,
-            "displayFinancialStatus": "PAID" if order.paid else "PENDING",
-            "displayFulfillmentStatus": PROGRESS.get(order.state, order.state),
-            "returnStatus": "RETURN_REQUESTED" if order.returns else "NO_RETURN",
-            "presentmentCurrencyCode": "USD",
-            "totalPriceSet": bag(order.total),
-            "currentTotalPriceSet": bag(0 if order.state == "cancelled" else order.total),
-            "totalDiscountsSet": bag(0),
-            "totalReceivedSet": bag(order.paid),
-            "totalRefundedSet": bag(order.refunded),
-            "totalOutstandingSet": bag(order.total - order.paid),
-            "shippingAddress": address | person | {"countryCodeV2": address["countryCode"]},
-            "fulfillments": [parcel | {"trackingInfo": [label]}] if order.tracking else [],
-            "lineItems": connection(order.lines, self._line),
-            "returns": connection(order.returns, self._return),
-        }
-
-    def _return(self, request):
-        def line(pair):
-            sold = {"lineItem": self._line(pair[0])}
-            return {"quantity": pair[1], "refundedQuantity": 0, "fulfillmentLineItem": sold}
-
-        lines = connection(request["lines"], line)
-        return {
-            "id": f"gid://shopify/Return/{request['id']}",
-            "status": "REQUESTED",
-            "returnLineItems": lines,
         }

@@ -3,6 +3,7 @@
 import copy
 
 from tests.standins.shopify_graphql import ADDRESS, bag, connection, gid, result
+from tests.standins.shopify_orders import current_units, outstanding
 from tests.standins.store import Line
 
 
@@ -43,18 +44,18 @@ class Mutations:
 
     def _draft(self, id):
         def line(each):
-            left = each.quantity - each.removed
+            left = current_units(draft, each)
             own = {"id": gid("CalculatedLineItem", each), "title": each.variant.product.name}
-            return self._line(each) | own | {"quantity": left, "editableQuantity": left}
+            return self._line(draft, each) | own | {"quantity": left, "editableQuantity": left}
 
         draft = self._drafts[id]
-        owed = bag(draft.total - draft.paid)
+        owed = bag(outstanding(draft))
         return {"id": id, "totalOutstandingSet": owed, "lineItems": connection(draft.lines, line)}
 
     def _set_quantity(self, id, lineItemId, quantity, restock):
         draft = self._drafts[id]
         line = next(x for x in draft.lines if gid("CalculatedLineItem", x) == lineItemId)
-        line.removed = line.quantity - quantity
+        line.removed += current_units(draft, line) - quantity
         return result(calculatedOrder=self._draft(id))
 
     def _add_variant(self, id, variantId, quantity, allowDuplicates):
@@ -67,7 +68,7 @@ class Mutations:
         self.changes.append("items")
         draft = self._drafts.pop(id)
         order = self.by_id[draft.id]
-        order.lines = draft.lines
+        order.lines, order.edited = draft.lines, True
         self.touch(order)
         return result()
 
@@ -77,9 +78,10 @@ class Mutations:
 
     def _parcel(self, order):
         def line(each):
-            back = sum(n for r in order.returns for sold, n in r["lines"] if sold is each)
-            shipped = {"id": gid("FulfillmentLineItem", each), "lineItem": self._line(each)}
-            return {"quantity": each.quantity - back, "fulfillmentLineItem": shipped}
+            waiting = (r for r in order.returns if r["status"] in ("REQUESTED", "OPEN"))
+            back = sum(n for r in waiting for sold, n in r["lines"] if sold is each)
+            shipped = {"id": gid("FulfillmentLineItem", each), "lineItem": self._line(order, each)}
+            return {"quantity": current_units(order, each) - back, "fulfillmentLineItem": shipped}
 
         lines = connection(order.lines, line)
         return {"id": gid("ReturnableFulfillment", order), "returnableFulfillmentLineItems": lines}
@@ -89,9 +91,6 @@ class Mutations:
         order, asked = self._find(input["orderId"]), input["returnLineItems"]
         shipped = {gid("FulfillmentLineItem", line): line for line in order.lines}
         lines = [(shipped[each["fulfillmentLineItemId"]], each["quantity"]) for each in asked]
-        request = {"id": next(self._ids), "lines": lines}
-        self.by_id[request["id"]] = request
-        order.returns.append(request)
+        self._add_return(order, lines, "REQUESTED")
         order.notes.append(asked[0]["customerNote"])
-        self.touch(order)
         return result()

@@ -25,6 +25,7 @@ class Variant:
     options: dict
     product: "Product" = field(repr=False, compare=False)
     changed: datetime
+    offline_stock: int = 0  # at locations that do not sell online
 
 
 @dataclass
@@ -73,7 +74,9 @@ class Order:
     address: tuple = ADDRESS
     recipient: str = "Ann"
     tracking: str = ""
+    edited: bool = False
     returns: list = field(default_factory=list)
+    parts: list = field(default_factory=list)  # Shopify's fulfilment orders, if it has several
     refunds: list = field(default_factory=list)
     notes: list = field(default_factory=list)  # those that came through the API
 

@@ -85,11 +85,11 @@ class Api:
 
     async def rest(self, first_page: Node | None, operation: str, owner: str) -> list[Node]:
         """Every node of a nested connection. `operation` reads a page of it, and nothing else."""
-        page = first_page or _connection(await self.run(operation, id=owner))
+        page = first_page or connection(await self.run(operation, id=owner))
         nodes = list(page["nodes"])
         while page["pageInfo"]["hasNextPage"]:
             after = page["pageInfo"]["endCursor"]
-            page = _connection(await self.run(operation, id=owner, after=after))
+            page = connection(await self.run(operation, id=owner, after=after))
             nodes += page["nodes"]
         return nodes
 
@@ -163,7 +163,7 @@ def refuse(user_errors: list[Node]) -> None:
         raise Refused("Shopify says: " + " ".join(error["message"] for error in user_errors))
 
 
-def _connection(data: Node | None) -> Node:
+def connection(data: Node | None) -> Node:
     while data and "pageInfo" not in data:
         (data,) = data.values()
     if not data:

@@ -7,7 +7,7 @@ import pycountry
 
 from db.records import Address, Order
 from db.stores.shopify.api import Api, refuse
-from db.stores.shopify.reading import money, variant_key
+from db.stores.shopify.orders import money, variant_key
 from db.stores.store import Cancel, Edit, Redirect, Refused, ReplyLost, SendBack, StoreError
 from db.stores.values import Node, country_code, staff_note
 

@@ -6,10 +6,20 @@ import time
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
-from db.records import Faq, Order, Product, Source
-from db.stores.shopify import changes, reading
-from db.stores.shopify.api import Api, Credentials
-from db.stores.store import Cancel, Change, Edit, Kind, Page, Redirect, SendBack, StoreOrder
+from db.records import Order, Product, Source
+from db.stores.shopify import changes, orders, pages, products
+from db.stores.shopify.api import Api, Credentials, connection
+from db.stores.store import (
+    Answers,
+    Cancel,
+    Change,
+    Edit,
+    Kind,
+    Page,
+    Redirect,
+    SendBack,
+    StoreOrder,
+)
 from db.stores.values import Node, moment, read_each, read_one
 from db.stores.web import site
 
@@ -18,11 +28,15 @@ MAX_PAGED = 20_000  # Shopify pages through 25,000 records of one search at most
 VISIBLE = timedelta(days=59)  # it hides orders after 60
 ANY_STATUS = "status:active,archived,draft,unlisted"  # the documented default is active alone
 SCOPES_SECONDS = 600
+PAGES_SCOPE = "read_online_store_pages"
+# With only one of these, Shopify leaves out the other's fulfilment orders and does not say so.
+PART_SCOPES = ("read_merchant_managed_fulfillment_orders", "read_third_party_fulfillment_orders")
 SCOPES = {
     "read_products": "products cannot be read",
     "read_orders": "orders cannot be read",
     "read_legal_policies": "the FAQ lacks the shop's policies",
-    "read_online_store_pages": "the FAQ lacks the shop's pages",
+    PAGES_SCOPE: "the FAQ lacks the pages in SHOPIFY_PAGES",
+    **dict.fromkeys(PART_SCOPES, "staff decide every change, as the order may be being packed"),
     "write_orders": "cancellations and new addresses go to staff",
     "write_order_edits": "item changes go to staff",
     "write_returns": "returns go to staff",
@@ -40,7 +54,7 @@ class Shopify:
     name = "Shopify"
     refunds = keeps_returns = True
 
-    def __init__(self, shop: str, credentials: Credentials) -> None:
+    def __init__(self, shop: str, credentials: Credentials, pages: tuple[str, ...] = ()) -> None:
         # People copy the shop's name, its domain, or the address of an admin page.
         url = site(shop, "SHOPIFY_STORE")
         if url.host == "admin.shopify.com":
@@ -48,6 +62,7 @@ class Shopify:
         if url.scheme == "https" and "." not in url.host:
             url = url.copy_with(host=f"{url.host}.myshopify.com")
         self.url = str(url.copy_with(raw_path=b"/")).rstrip("/")
+        self.pages = pages
         self._api = Api(self.url, credentials)
         self._currency, self._granted, self._granted_until = "", set[str](), 0.0
 
@@ -59,34 +74,32 @@ class Shopify:
         page = await self._page("products", since, place)
         for node in page.records:
             node["variants"] = await self._api.rest(node["variants"], "MoreVariants", node["id"])
-        return read_each(page, lambda node: reading.product(node, self._currency))
+        return read_each(page, lambda node: products.product(node, self._currency))
 
     async def orders(self, since: datetime | None, place: str) -> Page[StoreOrder]:
-        page = await self._page("orders", since, place)
+        page = await self._page("orders", since, place, parts=await self._sees_parts())
         for node in page.records:
             await self._complete(node)
-        return read_each(page, reading.order)
+        return read_each(page, orders.order)
 
     async def order(self, store_id: str) -> StoreOrder | None:
-        node = (await self._api.run("OneOrder", id=store_id))["order"]
-        return read_one(await self._complete(node), reading.order) if node else None
+        node = (await self._api.run("OneOrder", id=store_id, parts=await self._sees_parts()))[
+            "order"
+        ]
+        return read_one(await self._complete(node), orders.order) if node else None
 
-    async def faq(self) -> list[Faq]:
-        scopes, pages = await self._scopes(), []
-        if "read_online_store_pages" in scopes:
-            after, more = None, True
-            while more:
-                data = await self._api.run("Pages", first=PAGE, after=after)
-                home, info = data["shop"]["primaryDomain"]["url"], data["pages"]["pageInfo"]
-                pages += [
-                    page | {"url": f"{home}/pages/{page['handle']}"}
-                    for page in data["pages"]["nodes"]
-                    if page["isPublished"]
-                ]
-                after, more = info["endCursor"], info["hasNextPage"]
+    async def faq(self) -> Answers:
+        scopes, listed, policies = await self._scopes(), [], []
+        after, more = None, PAGES_SCOPE in scopes
+        while more:
+            data = await self._api.run("Pages", first=PAGE, after=after)
+            home, info = data["shop"]["primaryDomain"]["url"], data["pages"]["pageInfo"]
+            listed += [p | {"url": f"{home}/pages/{p['handle']}"} for p in data["pages"]["nodes"]]
+            after, more = info["endCursor"], info["hasNextPage"]
         if "read_legal_policies" in scopes:
-            pages += (await self._api.run("Policies"))["shop"]["shopPolicies"]
-        return await asyncio.to_thread(reading.faq, pages)
+            policies = (await self._api.run("Policies"))["shop"]["shopPolicies"]
+        names = self.pages if PAGES_SCOPE in scopes else ()
+        return await asyncio.to_thread(pages.answers, policies, listed, names)
 
     async def horizon(self) -> datetime | None:
         if "read_all_orders" in self._granted:
@@ -126,7 +139,7 @@ class Shopify:
         return [
             (f"Without the scope {scope}, {loss}", f"Add {scope} to the app, and release it.")
             for scope, loss in SCOPES.items()
-            if scope not in scopes
+            if scope not in scopes and (self.pages or scope != PAGES_SCOPE)
         ]
 
     async def examine(self) -> list[tuple[str, str]]:
@@ -140,16 +153,21 @@ class Shopify:
             granted = {scope["handle"] for scope in data["currentAppInstallation"]["accessScopes"]}
             granted |= {scope.replace("write_", "read_") for scope in granted}
             if "read_content" in granted:
-                granted.add("read_online_store_pages")
+                granted.add(PAGES_SCOPE)
             self._currency, self._granted = data["shop"]["currencyCode"], granted
             self._granted_until = time.monotonic() + SCOPES_SECONDS
         return self._granted
 
-    async def _page(self, kind: Kind, since: datetime | None, place: str) -> Page[Node]:
+    async def _sees_parts(self) -> bool:
+        return (await self._scopes()).issuperset(PART_SCOPES)
+
+    async def _page(
+        self, kind: Kind, since: datetime | None, place: str, **asked: bool
+    ) -> Page[Node]:
         query, after, paged = json.loads(place) if place else (_after("updated_at", since), None, 0)
         search = f"{query} {ANY_STATUS}".strip() if kind == "products" else query
-        found = (await self._api.run(kind.title(), first=PAGE, after=after, query=search))[kind]
-        nodes, info = found["nodes"], found["pageInfo"]
+        data = await self._api.run(kind.title(), first=PAGE, after=after, query=search, **asked)
+        nodes, info = data[kind]["nodes"], data[kind]["pageInfo"]
         newest = max((moment(node["updatedAt"]) for node in nodes), default=None)
         following = (query, info["endCursor"], paged + len(nodes))
         if newest and following[2] >= MAX_PAGED and _after("updated_at", newest) != query:
@@ -157,8 +175,12 @@ class Shopify:
         return Page(nodes, json.dumps(following) if info["hasNextPage"] else "", newest)
 
     async def _complete(self, node: Node) -> Node:
-        """Fetch the rest of an order's lines, and its returns: none if they cannot be read."""
+        """Fetch what an order's own record lacks. Its returns are None if they cannot be read."""
         node["lineItems"] = await self._api.rest(node["lineItems"], "MoreLines", node["id"])
+        parts = node.get("fulfillmentOrders")
+        node["parts"] = await self._api.rest(parts, "MoreParts", node["id"]) if parts else []
+        mixed = node["edited"] and orders.is_taken_back(node)
+        node["removals"] = await self._removals(node["id"]) if mixed else []
         if node["returnStatus"] == "NO_RETURN":
             node["returns"] = []
         elif "read_returns" not in await self._scopes():
@@ -169,6 +191,21 @@ class Shopify:
                 lines = each["returnLineItems"]
                 each["lines"] = await self._api.rest(lines, "MoreReturnLines", each["id"])
         return node
+
+    async def _removals(self, store_id: str) -> list[Node]:
+        """Only an order's agreements tell what an edit removed from what a refund took back."""
+        removals, previous, after = [], None, None
+        while True:
+            data = await self._api.run("Agreement", id=store_id, previous=previous, after=after)
+            page = connection(data)
+            for edit in (each for each in page["nodes"] if each["reason"] == "ORDER_EDIT"):
+                sales, info = edit["sales"]["nodes"], edit["sales"]["pageInfo"]
+                removals += [sale for sale in sales if sale["actionType"] == "RETURN"]
+                after = info["endCursor"] if info["hasNextPage"] else None
+            if not after:
+                if not page["pageInfo"]["hasNextPage"]:
+                    return removals
+                previous = page["pageInfo"]["endCursor"]
 
 
 def _after(field: str, when: datetime | None) -> str:

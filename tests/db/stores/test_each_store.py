@@ -9,9 +9,8 @@ import pytest
 
 from bot.settings import Settings, variable
 from bot.stores import examine, open_store
-from db import loading
 from db.errors import OwnerError
-from db.records import Faq, Status
+from db.records import Status
 from db.stores.shopify import store as shopify
 from db.stores.store import StoreError
 from db.stores.sync import refresh, sync
@@ -20,25 +19,6 @@ from tests.standins.shopify_graphql import Failure
 from tests.standins.shops import shopify_only, woocommerce_only
 
 WOO = {"woocommerce_key": "k", "woocommerce_secret": "s"}
-
-
-@shopify_only
-async def test_policies_and_published_pages_become_faq_until_removed(db, standin, store, copy):
-    standin.pages |= {"Draft": "<p>Secret plans.</p>", "Sizes": "<p>They run small.</p>"}
-    async with db.write() as conn:
-        await loading.put_faq(conn, [Faq("Sizes", "Go up one.", origin="staff")], loading.Tally())
-    await sync(db, store)
-    faq = await copy.faq()
-    assert {question: entry.answer for question, entry in faq.items()} == {
-        "Refund policy": "Send it back within 30 days.",
-        "Shipping": "We ship within two days.",
-        "Sizes": "Go up one.",
-    }
-    assert faq["Shipping"].url == "https://shop.example/pages/shipping"
-
-    standin.pages.clear()
-    await sync(db, store, thorough=True)
-    assert set(await copy.faq()) == {"Refund policy", "Sizes"}
 
 
 @shopify_only
@@ -199,7 +179,10 @@ async def test_the_sync_command_says_what_it_did(standin, cli):
     standin.scopes.remove("write_returns")
     env = {variable(name): value for name, value in standin.settings.items()}
     standin.add_order(1003, "MUG", state="engraving")
-    done = await asyncio.to_thread(cli, "sync", **env)
+    standin.pages |= {"Size guide": "<p>They run small.</p>", "VIP": "<p>Use VIP40.</p>"}
+    done = await asyncio.to_thread(cli, "sync", **env, SHOPIFY_PAGES="Size guide, shipping,sizes")
+    assert "FAQ: 3 added" in done.stdout and "Pages left out of the FAQ: vip\n" in done.stdout
+    assert '"sizes", and the shop has no such page' in done.stderr
     assert "Orders: 3 added, 0 changed, 0 removed" in done.stdout
     assert '"Engraving"' in done.stderr
     assert "returns go to staff. Add write_returns" in done.stderr

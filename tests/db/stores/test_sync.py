@@ -9,7 +9,7 @@ import pytest
 from bot.settings import Settings, variable
 from bot.stores import examine
 from db import loading
-from db.records import Address, Item, Order, Product, Shipment, Source, Status, Variant
+from db.records import Address, Item, Order, Product, Return, Shipment, Source, Status, Variant
 from db.stores import copies
 from db.stores.store import StoreError
 from db.stores.sync import catch_up, refresh, sync
@@ -38,6 +38,24 @@ async def test_sync_copies_products_stock_orders_and_tracking(db, standin, store
     shipped = await refresh(db, store, await copy.order(1002))
     assert shipped.status == Status.SHIPPED
     assert shipped.shipments == (Shipment("UPS", "1Z999", "https://ups.example/1Z999"),)
+
+
+@pytest.mark.parametrize("state", ["open", "shipped"])
+async def test_refunded_units_stay_listed_and_are_returned_at_what_they_cost(
+    db, standin, store, copy, state
+):
+    california = ("1 Main St", "", "Fresno", "CA", "93650", "US")
+    skus, off = ["MUG"] * 3 + ["CAP-R"], {"MUG": 6}
+    standin.add_order(1003, *skus, state=state, address=california, shipping=5, discounts=off)
+    standin.refund("1003", "MUG", "MUG")
+    standin.refund("1003", amount=1)
+    await sync(db, store)
+
+    order = await copy.order(1003)
+    assert order.items == (Item("MUG", 3, 1000, "Mug", 600), Item("CAP-R", 1, 2000, "Cap"))
+    assert order.returns == (Return("MUG", 2, status="completed", cost=800),)
+    assert (order.total, order.discount, order.amount_paid) == (5255, 600, 5255)
+    assert (order.refunded, order.balance) == (1816, 0)
 
 
 async def test_every_page_is_followed_nested_ones_too(db, standin, store, copy):

@@ -1,0 +1,38 @@
+"""Turns Shopify's products into ours. Their variants are already a plain list."""
+
+from db.files.markup import plain_text
+from db.records import Product, Source, Variant
+from db.stores.values import Node, amount
+
+
+def product(node: Node, currency: str) -> Product:
+    return Product(
+        handle=node["handle"],
+        name=node["title"],
+        description=plain_text(node["descriptionHtml"]),
+        url=node["onlineStoreUrl"] or "",
+        tags=tuple(node["tags"]),
+        variants=tuple(_variant(variant, currency) for variant in node["variants"]),
+        # A shop behind a password gives no product an address.
+        published=node["status"] == "ACTIVE"
+        and bool(node["onlineStoreUrl"] or node["publishedAt"]),
+        origin=Source.SHOPIFY,
+        store_id=node["id"],
+    )
+
+
+def _variant(node: Node, currency: str) -> Variant:
+    # The count for online sales can lag behind a sale, which the count of all locations does not.
+    counts = (node["sellableOnlineQuantity"], node["inventoryQuantity"])
+    stock = min(n for n in counts if n is not None) if node["inventoryItem"]["tracked"] else None
+    for_sale = node["availableForSale"]
+    options = {option["name"]: option["value"] for option in node["selectedOptions"]}
+    return Variant(
+        sku=(node["sku"] or "").strip(),
+        price=amount(node["price"], currency),
+        currency=currency,
+        options={} if options == {"Title": "Default Title"} else options,
+        stock=stock if for_sale else 0,
+        backorder=for_sale and node["inventoryPolicy"] == "CONTINUE",
+        store_id=node["id"],
+    )
