@@ -8,6 +8,7 @@ import hmac
 from datetime import UTC, datetime
 from urllib.parse import quote
 
+import pycountry
 from aiohttp import web
 
 from tests.standins.store import Order, Product, StandIn
@@ -15,7 +16,7 @@ from tests.standins.store import Order, Product, StandIn
 KEY, SECRET = "ck_0123456789", "cs_very_secret"
 STATUS = {"unpaid": "pending", "open": "processing", "held": "on-hold", "shipped": "completed"}
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
-STATES = {"CA": "California", "OR": "Oregon", "TX": "Texas"}
+STATES = {each.code[3:]: each.name for each in pycountry.subdivisions.get(country_code="US")}
 
 
 def error(status, code, message=""):

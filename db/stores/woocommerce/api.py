@@ -129,7 +129,8 @@ class Api:
         if status == 401 and not changes:
             return StoreError(
                 "WooCommerce refuses WOOCOMMERCE_KEY and WOOCOMMERCE_SECRET. Make a new key with "
-                f"Read/Write permission under {KEYS}."
+                f"Read/Write permission under {KEYS}. If the key is right, check this machine's "
+                "clock, and that WOOCOMMERCE_URL is the Site Address under Settings > General."
             )
         if status in (401, 403):
             return Refused(

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import astuple, replace
-from html import escape
+from html import escape, unescape
 
 from db.records import Address, Order
 from db.stores.store import Cancel, Redirect, Refused, ReplyLost, StoreError
@@ -26,7 +26,7 @@ async def cancel(api: Api, order: Order, change: Cancel) -> None:
 
 
 async def redirect(api: Api, order: Order, change: Redirect) -> None:
-    new = replace(change.address, region=await _region_code(api, change.address))
+    new = replace(change.address, region=await _region_code(api, change.address, order.address))
     note = staff_note("New address", change.by, f"From: {order.address or 'none'}", f"To: {new}")
     body = {"shipping": dict(zip(reading.ADDRESS, astuple(new), strict=True))}
     await _update(api, order, body, note, lambda now: reading.address(now) != order.address)
@@ -59,9 +59,19 @@ async def _try_note(api: Api, order: Order, text: str) -> None:
         log.warning("WooCommerce did not confirm the note on order %s.", order.number)
 
 
-async def _region_code(api: Api, address: Address) -> str:
-    """WooCommerce would keep "Texas" as it is, and then find no tax rate for it."""
-    path, codes = f"data/countries/{country_code(address).lower()}", {}
+async def _region_code(api: Api, new: Address, old: Address | None) -> str:
+    """WooCommerce would keep "Texas", "Tex." or a blank as it is, and then find no tax rate."""
+    path, states = f"data/countries/{country_code(new).lower()}", []
     with suppress(Refused):
-        codes = {s["name"].casefold(): s["code"] for s in (await api.get(path))["states"]}
-    return str(codes.get(address.region.casefold(), address.region))
+        states = (await api.get(path))["states"]
+    for state in states:
+        if new.region.casefold() in (
+            unescape(state["name"]).casefold(),
+            str(state["code"]).casefold(),
+        ):
+            return str(state["code"])
+    # Some countries have states that their addresses do without.
+    needed = new.country == "US" or (old and old.country == new.country and old.region)
+    if states and (new.region or needed):
+        raise Refused("The address names no state or province that WooCommerce knows.")
+    return new.region

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from db.records import Faq, Order, Product, Source
+from db.records import Order, Product, Source
 from db.stores.store import (
+    Answers,
     Cancel,
     Change,
     Edit,
@@ -33,6 +34,7 @@ NO_EDITS = "WooCommerce cannot price an item change before making it."
 class WooCommerce:
     source = Source.WOOCOMMERCE
     name = "WooCommerce"
+    pages: tuple[str, ...] = ()
     refunds = keeps_returns = False
 
     def __init__(self, url: str, keys: Keys, currency: str) -> None:
@@ -82,8 +84,8 @@ class WooCommerce:
             node["trackings"] = await self._api.optional(TRACKINGS, node["id"])
         return read_one(node, reading.order)
 
-    async def faq(self) -> list[Faq]:
-        return []
+    async def faq(self) -> Answers:
+        return Answers()
 
     async def horizon(self) -> datetime | None:
         return None

@@ -1,5 +1,6 @@
 """WooCommerce's payments, refunds, statuses and order notes."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import httpx
@@ -33,8 +34,15 @@ async def test_a_total_that_follows_the_address_is_not_taken_for_the_payment(sta
     await store.send(await read("1003"), Redirect(CALIFORNIA))
     moved = await read("1003")
     assert (moved.total, moved.paid, (await read("1004")).paid) == (19841, None, 0)
-    await store.send(moved, Redirect(Address("9 Elm Road", "", "Fresno", "", "93650", "US")))
+    standin.readdress(standin.orders["1003"], ("9 Elm Road", "", "Fresno", "", "93650", "US"))
     assert (await read("1003")).total == 18500
+
+
+@pytest.mark.parametrize("region", ["", "Calif"])
+async def test_a_state_that_would_lose_the_tax_is_not_sent(standin, store, read, region):
+    with pytest.raises(Refused, match="no state or province"):
+        await store.send(await read(), Redirect(replace(CALIFORNIA, region=region)))
+    assert not standin.changes and not standin.orders["1001"].notes
 
 
 async def test_the_store_refunds_no_more_than_its_present_total(standin, read):
