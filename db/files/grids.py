@@ -1,28 +1,35 @@
 """Opens text files and workbooks as grids of cells."""
 
+import codecs
 import csv
 import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache, partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 from babel.numbers import is_currency
 from charset_normalizer import from_bytes
 
-from db.files.notation import SIGNS, Exact
+from db.files.notation import SIGNS, Exact, Money
 
 DELIMITERS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the likeliest first
 SAMPLE = 1 << 16
 LONGEST_CELL = 1_000_000
 LARGEST_UNPACKED = 2 << 30
+UNCALCULATED = "\0" + "0"  # stands for a formula with no result. No file can hold this text.
+CUT_OFF = "so the file seems to be cut off. Export or copy it again"
+
+# A formula with no result, or with the 0 that some programs write in place of one.
+_NO_RESULT = rb"(?:</f>|<f\b[^<>]*/>)\s*(?:<v\s*/>|<v>%s</v>)?\s*</c>"
 
 
 class Unreadable(Exception):
@@ -33,6 +40,7 @@ class Unreadable(Exception):
 class Grid:
     name: str  # of a workbook's sheet
     rows: Callable[[], Iterator[list[str]]]  # from the top, each time
+    ended: bool = True  # with a line end, so its last row is known to be whole
 
 
 def encoding_of(path: Path) -> str:
@@ -41,6 +49,9 @@ def encoding_of(path: Path) -> str:
         sample = next((block for block in blocks if not block.isascii()), b"")
         if b"\0" not in sample:  # in UTF-16, a block ends with a whole character already
             sample += file.readline(LONGEST_CELL)
+    with suppress(UnicodeError):  # UTF-8 that is cut inside its last character is still UTF-8
+        if not codecs.utf_8_decode(sample, "strict", False)[0].isascii():
+            return "utf_8"
     # Left to choose among all code pages, the library takes Western text for Baltic or Chinese.
     fitting = from_bytes(sample, cp_isolation=ENCODINGS, threshold=99, preemptive_behaviour=False)
     names = [name for match in fitting for name in match.could_be_from_charset]
@@ -63,32 +74,63 @@ def delimited(path: Path, encoding: str) -> list[Grid]:
             try:
                 yield from reader
             except csv.Error as error:
+                if "end of data" in str(error):
+                    raise Unreadable(
+                        f"it ends inside a pair of quotes, {CUT_OFF}, or close the quote"
+                    ) from None
                 cause = "a cell is too long" if "limit" in str(error) else "a quote is out of place"
                 raise Unreadable(f"by line {reader.line_num:,}, {cause} or left open") from None
 
-    return [Grid("", partial(rows, delimiter)) for delimiter in DELIMITERS]
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 4, 0))
+        ended = file.read().rstrip(b"\0").endswith((b"\n", b"\r"))  # UTF-16 pads with zeros
+    return [Grid("", partial(rows, delimiter), ended) for delimiter in DELIMITERS]
 
 
 @contextmanager
 def workbook(path: Path) -> Iterator[list[Grid]]:
     from openpyxl import load_workbook
 
-    def rows(sheet: Any) -> Iterator[list[str]]:
+    def cells(sheet: Any) -> Any:
         sheet.reset_dimensions()  # some programs state them wrongly
-        with _damage():
-            for row in sheet.iter_rows():
-                yield [_text(cell) for cell in row]
+        return sheet.iter_rows()
 
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+    def rows(name: str) -> Iterator[list[str]]:
         with _damage():
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
-        if unpacked > LARGEST_UNPACKED:
+            for row, *written in zip(*(cells(book[name]) for book in books), strict=True):
+                texts = [_text(cell) for cell in row]
+                for n, cell in enumerate(chain(*written)):
+                    # A result that is an empty text has the type "str".
+                    if cell.data_type == "f" and row[n].data_type == "n" and row[n].value in unset:
+                        texts[n] = UNCALCULATED
+                yield texts
+
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"), ExitStack() as stack:
+        with _damage():
+            archive = zipfile.ZipFile(file)
+        if sum(entry.file_size for entry in archive.infolist()) > LARGEST_UNPACKED:
             raise Unreadable(f"it unpacks to over {LARGEST_UNPACKED >> 30} GB. Save it as CSV")
         with _damage():
-            book = load_workbook(file, read_only=True, data_only=True)
-        with closing(book):
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            yield [Grid(sheet.title, partial(rows, sheet)) for sheet in shown]
+            stale = _holds(archive, "workbook.xml", rb'fullCalcOnLoad="(1|true)"')
+            unset = (None, 0) if stale else (None,)
+            # Results and formulas take a reading each, so the second is made only if it matters.
+            doubtful = _holds(archive, "worksheets/", _NO_RESULT % (b"0?" if stale else b""))
+            books = [
+                stack.enter_context(closing(load_workbook(file, read_only=True, data_only=results)))
+                for results in ((True, False) if doubtful else (True,))
+            ]
+        shown = [sheet.title for sheet in books[0].worksheets if sheet.sheet_state == "visible"]
+        yield [Grid(name, partial(rows, name)) for name in shown]
+
+
+def _holds(archive: zipfile.ZipFile, part: str, pattern: bytes) -> bool:
+    for name in archive.namelist():
+        if part in name:
+            with archive.open(name) as xml:
+                blocks = chain([b""], iter(partial(xml.read, SAMPLE), b""))
+                if any(re.search(pattern, one[-500:] + two) for one, two in pairwise(blocks)):
+                    return True
+    return False
 
 
 @contextmanager
@@ -113,13 +155,14 @@ def _text(cell: Any) -> str:
     shown = cell.number_format or ""
     if re.fullmatch("0+", shown) and value % 1 == 0:  # a postcode's leading zeros
         return Exact(f"{int(value):0{len(shown)}d}")
-    if shown.endswith("%"):
-        return f"{value * 100:.15g}%"
+    if "%" in shown:  # in quotes or after a backslash it is only a label
+        scale = 100 if "%" in re.sub(r'"[^"]*"|[\\_].', "", shown) else 1
+        return Exact(f"{value * scale:.15g}%")
     number = str(value) if isinstance(value, int) else f"{value:.15g}"
     cents = re.search(r"0(\.00+)", shown)
     if cents and "e" not in number and len(number.partition(".")[2]) >= len(cents[1]):
         number = str(Decimal(number).quantize(Decimal(cents[1]), ROUND_HALF_UP))  # as it is shown
-    return Exact(number + _sign(shown))
+    return (Money if cents or "$" in shown else Exact)(number + _sign(shown))
 
 
 @lru_cache

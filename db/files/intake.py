@@ -21,11 +21,13 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]
 MOST_PROBLEMS = 1000
 MOST_NOTES = 100
 MOST_ROWS = 2500  # of one order or product
+WITHDRAWN = "withdrawn"  # FAQ entries that the input holds, but says are not public
 KEYS: dict[str, Callable[[Draft], str]] = {
     "products": itemgetter("handle"),
     "customers": itemgetter("email"),
     "orders": lambda order: order_key(order["number"]),
     "faq": lambda entry: Faq(entry["question"], "").key,
+    WITHDRAWN: lambda entry: Faq(f"{entry['question']} {entry.get('answer')}", "").key,
 }
 # What the rows of one record do with a field. In any other they must agree.
 GATHERED = ("items", "variants", "shipments")
@@ -47,7 +49,12 @@ class Intake:
         self.file, self._rows = "", 0
         self._files = [self.file]
         self._held = sqlite3.connect("", check_same_thread=False)
-        self._held.execute("CREATE TABLE drafts (kind, key, file, draft, UNIQUE (kind, key, file))")
+        self._held.executescript(
+            "CREATE TABLE drafts (kind, key, file, draft, UNIQUE (kind, key, file));"
+            # What a record's further rows add to its lists. A row costs the same however many
+            # came before it.
+            "CREATE TABLE parts (record INTEGER, n INTEGER, lists, PRIMARY KEY (record, n));"
+        )
 
     def close(self) -> None:
         self._held.close()
@@ -82,21 +89,28 @@ class Intake:
         self._rows += 1
         if self._rows % 1000 == 0:
             self.progress(f"Checking {self.file}", self._rows, None)
+        if kind == "faq" and draft.get("published") is False:
+            kind = WITHDRAWN
         key = (kind, KEYS[kind](draft), len(self._files))
         insert = "INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, ?)"
-        if self._held.execute(insert, (*key, pickle.dumps(draft))).rowcount:
+        if self._held.execute(insert, (*key, pickle.dumps(draft))).rowcount or kind == WITHDRAWN:
             return
-        this = "WHERE kind = ? AND key = ? AND file = ?"
-        held = pickle.loads(
-            self._held.execute(f"SELECT draft FROM drafts {this}", key).fetchone()[0]
+        query = (
+            "SELECT rowid, draft, (SELECT max(n) FROM parts WHERE record = drafts.rowid) "
+            "FROM drafts WHERE kind = ? AND key = ? AND file = ?"
         )
+        rowid, pickled, rows = self._held.execute(query, key).fetchone()
+        held = pickle.loads(pickled)
+        if lists := {name: draft[name] for name in GATHERED if part and name in draft}:
+            rows = (rows or 1) + 1
+            self.limit_rows(key[1], rows)
+            added = (rowid, rows, pickle.dumps(lists))
+            self._held.execute("INSERT INTO parts VALUES (?, ?, ?)", added)
+        known = len(held)
         for name, value in draft.items():
-            if part and name in GATHERED:
-                held[name] = held.get(name, []) + value
-                if len(held[name]) > MOST_ROWS:
-                    self.problem("", f"{quoted(key[1])} has over {MOST_ROWS:,} {name}")
-                    self.refuse_problems()
-            elif held.setdefault(name, value) != value and name not in FIRST_COUNTS:
+            if name in lists:
+                continue
+            if held.setdefault(name, value) != value and name not in FIRST_COUNTS:
                 record = quoted(draft.get("number") or draft.get("question") or key[1])
                 both = (
                     ""
@@ -107,25 +121,45 @@ class Intake:
                     part and name == "total"
                 )
                 self.problem(place, f"{record} came earlier with another {name}{both}{hint}")
-        self._held.execute(f"UPDATE drafts SET draft = ? {this}", (pickle.dumps(held), *key))
+        if len(held) > known:
+            update = "UPDATE drafts SET draft = ? WHERE rowid = ?"
+            self._held.execute(update, (pickle.dumps(held), rowid))
+
+    def limit_rows(self, record: str, rows: int) -> None:
+        if rows > MOST_ROWS:
+            self.problem("", f"{quoted(record)} has over {MOST_ROWS:,} rows")
+            self.refuse_problems()
 
     def prunes(self, kind: str, origin: str) -> bool:
         """Whether what came from this origin is to go when the input lacks it."""
         return self.options.prune and (kind, origin) in self.supplied
 
     def count(self) -> int:
-        query = "SELECT count(*) FROM (SELECT DISTINCT kind, key FROM drafts)"
-        return int(self._held.execute(query).fetchone()[0])
+        query = "SELECT count(*) FROM (SELECT DISTINCT kind, key FROM drafts WHERE kind != ?)"
+        return int(self._held.execute(query, (WITHDRAWN,)).fetchone()[0])
+
+    def versions(self, kind: str) -> Iterator[list[Draft]]:
+        """For each record, what each file says of it."""
+        for _, records in groupby(self._records(kind, "key, file"), itemgetter(0)):
+            yield [draft for _, _, draft in records]
 
     def drafts(self, kind: str) -> Iterator[Draft]:
         """One for each record. Where two files give a field, the later wins."""
-        query = "SELECT key, draft FROM drafts WHERE kind = ? ORDER BY key, file"
-        for _, rows in groupby(self._held.execute(query, (kind,)), itemgetter(0)):
-            yield reduce(or_, (pickle.loads(draft) for _, draft in rows))
+        return (reduce(or_, versions) for versions in self.versions(kind))
 
     def by_file(self, kind: str) -> Iterator[list[Draft]]:
         """Each file's own drafts, in its order. Problems noted meanwhile are that file's."""
-        query = "SELECT file, draft FROM drafts WHERE kind = ? ORDER BY rowid"
-        for number, rows in groupby(self._held.execute(query, (kind,)), itemgetter(0)):
+        for number, records in groupby(self._records(kind, "rowid"), itemgetter(1)):
             self.file = self._files[number - 1]
-            yield [pickle.loads(draft) for _, draft in rows]
+            yield [draft for _, _, draft in records]
+
+    def _records(self, kind: str, order: str) -> Iterator[tuple[str, int, Draft]]:
+        """Each key and file, with all that its rows gave."""
+        query = f"SELECT rowid, key, file, draft FROM drafts WHERE kind = ? ORDER BY {order}"
+        parts = "SELECT lists FROM parts WHERE record = ? ORDER BY n"
+        for rowid, key, file, pickled in self._held.execute(query, (kind,)):
+            draft = pickle.loads(pickled)
+            for (lists,) in self._held.execute(parts, (rowid,)):
+                for name, more in pickle.loads(lists).items():
+                    draft.setdefault(name, []).extend(more)
+            yield key, file, draft

@@ -11,18 +11,23 @@ if TYPE_CHECKING:
 
 BLOCKS = {"p", "div", "ul", "ol", "table", "tr", "section", "article", "blockquote", "pre", "dd"}
 BLOCKS |= {"dl", "dt", "hr", "br", "details", "summary", "h1", "h2", "h3", "h4", "h5", "h6"}
-UNSEEN = {"script", "style", "template", "noscript", "svg", "head", "iframe", "del", "s"}
-_TAG = re.compile(r"</[a-z]\w*>|<(br|p|li|img|hr|meta)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(
+    r"</[a-z][\w-]*\s*>|<(br|p|li|img|hr|meta|div|span|template|script|style)\b[^<>]*>"
+    r"|<[a-z][\w-]*\s[^<>]*\b(hidden|style=|class=)[^<>]*>",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w+;")
 
 
 def plain_text(cell: str) -> str:
     """A cell that may hold HTML. One that does not keeps its lines, and any `<`."""
     if not _TAG.search(cell):
-        return _ENTITY.sub(lambda entity: unescape(entity[0]), cell)
-    from bs4 import BeautifulSoup
+        return _ENTITY.sub(lambda entity: unescape(entity[0]), _COMMENT.sub("", cell)).strip()
+    from db.files.visibility import parsed, remove_hidden  # slow to import
 
-    return tidy(pieces(BeautifulSoup(cell, "html.parser")))
+    remove_hidden(soup := parsed(cell), cell)
+    return tidy(pieces(soup))
 
 
 def pieces(node: "PageElement", base: str = "") -> Iterator[str]:
@@ -31,7 +36,7 @@ def pieces(node: "PageElement", base: str = "") -> Iterator[str]:
 
     if type(node) is NavigableString:
         yield node if node.find_parent("pre") else re.sub(r"\s+", " ", node)
-    if not isinstance(node, Tag) or node.name in UNSEEN:
+    if not isinstance(node, Tag) or node.name in ("head", "title", "style"):
         return
     inner = "".join(piece for child in node.children for piece in pieces(child, base))
     if node.name == "li":

@@ -35,3 +35,13 @@ def faq(draft: Draft, old: Faq | None) -> Faq:
         old = None  # a real answer must not carry the demo's link
     origin = old.origin if old and old.origin != STAFF else draft["from"]
     return overlay(old or Faq("", ""), {"origin": origin} | draft)
+
+
+def withdraws(draft: Draft, entry: Faq, *, given: bool) -> bool:
+    """Whether an unpublished draft is this entry, which the input may also have `given`.
+
+    Pages share headings, so theirs is known only by its answer.
+    """
+    if draft.get("by_answer"):
+        return not given and (entry.origin, entry.answer) == (draft["from"], draft["answer"])
+    return entry.answer == draft.get("answer") or (not given and entry.origin == draft["from"])

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from unicodedata import normalize
@@ -37,6 +38,10 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ]) ?(\d\d?)\2 ?(?:\d\d){
 
 class Exact(str):
     """A workbook's own number, whose decimal mark is a point whatever the text cells use."""
+
+
+class Money(Exact):
+    """One that is shown as an amount, so its 1 is no yes."""
 
 
 def currency_of(sign: str, usual: str) -> str | None:
@@ -125,6 +130,23 @@ class Notation:
             currency = usual = named
         number, _ = self.number(text, whole=_has_no_cents(usual))
         return values.payable(values.plain_amount(f"{number:f}", signed=True), usual), currency
+
+    def is_figure(self, text: str) -> bool:
+        """Whether it is a number, an amount or a percentage, and so no date or word."""
+        readings, sign = _readings(text)
+        return bool(readings and (sign[:1] in "%" or currency_of(sign, self.options.currency)))
+
+    def is_past(self, text: str) -> bool:
+        """A date that is past whichever way it is read needs no settling."""
+        now = datetime.now(UTC)
+        if len(_date_orders(text)) == 2 and all(way.moment(text) <= now for way in self._ways):
+            return True
+        return self.moment(text) <= now
+
+    @cached_property
+    def _ways(self) -> list["Notation"]:
+        both = (replace(self.options, dates="dmy"), replace(self.options, dates="mdy"))
+        return [Notation(options, tuple, tuple) for options in both]
 
     def moment(self, text: str) -> datetime:
         if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # a workbook's count of days

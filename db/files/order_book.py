@@ -48,6 +48,7 @@ class OrderBook:
             made["shipments"] = tuple(dict.fromkeys(Shipment(**one) for one in draft["shipments"]))
         if "returns" in draft:
             made["returns"] = tuple(overlay(Return(""), one, currency) for one in draft["returns"])
+        draft = draft if old else draft | draft.get("if_new", {})
         order = overlay(base, draft, currency, **made)
         unpriced = [
             i

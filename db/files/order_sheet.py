@@ -1,160 +1,133 @@
 """Reads a shop's own sheet of orders: one row for each order, or for each of its lines."""
 
-import re
-from collections.abc import Mapping
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from decimal import Decimal
 
-from db.files import values
+from db.files import fulfilment, values
+from db.files.discounts import DISCOUNTS, Discounts
 from db.files.intake import Draft
+from db.files.layout import Layout, dated, spelt
+from db.files.lines import ZERO, Line, Lines, OrderRows, figure
+from db.files.payments import Payments
 from db.files.sheets import ADDRESS_COLUMNS, EMAIL, ORIGIN, SKU
-from db.files.table import Layout, Row, Table, given
-from db.files.values import words
-from db.records import Status
+from db.files.table import Row, Table, given
 
-HOLDS = {"on hold": "on hold", "hold": "on hold"}
-HOLDS |= dict.fromkeys(("packing", "packed", "picking", "ready to ship"), "being packed")
-PAYMENTS = dict.fromkeys(
-    ("unpaid", "pending", "no", "false", "due", "awaiting payment", "not paid", "voided"),
-    Status.UNPAID,
-)
-PAYMENTS |= dict.fromkeys(("failed", "declined", "payment failed"), Status.PAYMENT_FAILED)
-PAYMENTS |= dict.fromkeys(
-    ("paid", "yes", "true", "completed", "captured", "partially refunded"), Status.PROCESSING
-)
-UNCHARGED = ("authorized", "authorised")  # it goes ahead, but no money has moved
-PAYMENTS |= {"refunded": Status.REFUNDED} | dict.fromkeys(UNCHARGED, Status.PROCESSING)
+OF_SHIPPING = {"status", "shipped", "ship_date", "delivered", "delivered_at", "tracking"}
+NEWS: tuple[str, ...] = ("expected_ship", "cancelled", "payment", "paid", "paid_amount", "paid_at")
+NEWS += ("refunded", "refunded_amount", "refunded_at", "line_total", *DISCOUNTS)
 
 
 def _orders(table: Table) -> None:
-    if _totals_are_of_lines(table):
-        table.columns["line_total"] = table.columns.pop("total")
-    if not table.columns.keys() & {"status", "shipped", "delivered_at", "tracking"}:
+    if not table.columns.keys() & OF_SHIPPING:
         table.intake.note("no column tells what has shipped, so new orders count as processing.")
     source = table.intake.options.source
     if table.columns.keys() & {"email", "item", "sku", "total"}:  # else it only adds to orders
         source = source or "export"
+    with closing(OrderRows(table, _numbered(table))) as orders:
+        if _totals_are_of_lines(orders):
+            table.columns["line_total"] = table.columns.pop("total")
+        discounts, payments = Discounts(orders), Payments(orders)
+        for order in orders.each():
+            head = given(source=source, source_if_new="export") | _head(order, discounts, payments)
+            for line in order.all:
+                line.row.add({"number": order.number} | head | _row(line))
+                head = {}
+
+
+def _numbered(table: Table) -> Iterator[tuple[str, Row]]:
     number = None
     for row in table.rows():
+        if row.number % 1000 == 0:
+            table.intake.progress(f"Reading {table.intake.file}", row.number, None)
         if row["number"]:
             number = row.read("number", values.order_number) or ""
         elif number is None or row["email"] or row["status"] or not (row["item"] or row["sku"]):
             # Only a further line of the order above may leave its number out.
             row.problem("number", "it is blank")
             continue
-        order = _order(row)
         if number:
-            row.add(given(number=number, source=source, source_if_new="export") | order)
+            yield number, row
 
 
-def _totals_are_of_lines(table: Table) -> bool:
+def _totals_are_of_lines(orders: OrderRows) -> bool:
     """A plain `Total` is the line's when it is price times quantity in every row."""
-    columns = table.columns
-    if "line_total" in columns or not {"total", "price"} <= columns.keys():
+    table = orders.table
+    if "line_total" in table.columns or not {"total", "price"} <= table.columns.keys():
         return False
-    if "order" in words(table.header[columns["total"]]):
+    if "order" in values.words(table.title("total")).split() + table.mapped("total"):
         return False
-    rows = (row for row in table.rows(quiet=True) if row["price"])
-    return all(
-        row.amount("total") == (row.amount("price") or 0) * (row.count("quantity") or 1)
-        for row in rows
-    )
+    priced = False
+    for order in orders.each(quiet=True):
+        for line in (line for line in order.all if line.listed is not None):
+            if line.order_total is None or not any(
+                abs(line.order_total - cost) < order.cent for cost in _costs(line)
+            ):
+                return False
+            priced = True
+    return priced
 
 
-def _item(row: Row) -> str:
-    """A column named `Items` may only count them."""
-    if re.fullmatch(r"\d{1,3}( items?)?", name := row["item"]):
-        return "" if words(row.table.header[row.table.columns["item"]]).endswith("s") else name
-    return name
+def _costs(line: Line) -> Iterator[Decimal]:
+    """Before its discount, and after it in each way that it could be meant."""
+    yield (listed := line.listed or ZERO)
+    for name in ("line_discount", "discount", "discount_percent"):
+        if cell := figure(line.row, name):
+            if cell.unit in ("amount", "bare"):
+                yield from (listed - cell.number * units for units in (1, line.quantity))
+            if cell.unit != "amount":
+                yield from (listed * (1 - cell.number / whole) for whole in (100, 1))
 
 
-def _order(row: Row) -> Draft:
-    line = given(
-        sku=row["sku"],
-        name=_item(row),
-        quantity=row.count("quantity", values.quantity),
-        price=row.amount("price"),
-        total=row.amount("line_total"),
-    )
-    named = bool(line.keys() & {"sku", "name"})
-    if (
-        not named
-        and line.keys() & {"price", "total"}
-        and row.table.columns.keys() & {"sku", "item"}
-    ):
+def _head(order: Lines, discounts: Discounts, payments: Payments) -> Draft:
+    """What it takes all of an order's rows to tell."""
+    head, total = discounts.take(order) | fulfilment.take(order), order.total
+    sold = [line.item.get("total", line.listed) for line in order.all if line.sells]
+    if total is None and sold and None not in sold:
+        total = max(sum(filter(None, sold)) - head.get("discount", ZERO), ZERO)
+        if not discounts.table.columns.keys() & {"sku", "item"}:  # no items will add up to it
+            head["total"] = total
+    return head | payments.take(order, total, head.get("status"))
+
+
+def _row(line: Line) -> Draft:
+    row = line.row
+    if not line.named and line.sells and row.table.columns.keys() & {"sku", "item"}:
         row.problem("item", "it has a price, but no product")
     shipment = given(
         carrier=row["carrier"],
         tracking=row.read("tracking", values.order_number),
         url=row["tracking_url"],
     )
-    total, discount = row.amount("total"), row.amount("discount", signed=True)
-    if total is None and not row.table.columns.keys() & {"sku", "item"}:
-        total = line.get("total") or line.get("price", 0) * line.get("quantity", 1) or None
-    state, expected = _state(row), row.moment("expected_ship")
-    return state | given(
+    return given(
         email=row.read("email", values.email),
         reference=row["reference"],
         placed_at=row.moment("placed_at"),
-        delivered_at=None if state.get("status") == Status.PROCESSING else _delivered(row),
-        expected_ship=expected and expected.date(),
         address=row.address(),
-        items=[line] if named else None,
+        items=[line.item] if line.named else None,
         shipments=[shipment] if shipment.keys() - {"carrier"} else None,
-        total=total,
-        discount=discount and abs(discount),
-        refunded=row.amount("refunded"),
+        total=line.order_total,
         currency=row.currency,
     )
 
 
-def _state(row: Row) -> Draft:
-    mapped = row.table.intake.options.columns
-    status = row.read("status", lambda text: _status(text, mapped))
-    payment = row.read("payment", lambda text: _payment(text, mapped))
-    if row.read("cancelled", values.happened):
-        status = Status.CANCELLED
-    elif not status and row.read("shipped", values.happened):
-        status = Status.DELIVERED if _delivered(row) else Status.SHIPPED
-    unpaid = payment in (Status.UNPAID, Status.PAYMENT_FAILED)
-    state: Draft = {"hold": HOLDS.get(words(row["status"]), "")} if status else {}
-    if (unpaid and status in (None, Status.PROCESSING)) or (
-        payment == Status.REFUNDED and status != Status.CANCELLED
-    ):
-        status = payment
-    if payment:
-        state |= {"unpaid": unpaid or words(row["payment"]) in UNCHARGED, "paid": None}
-    return state | given(status=status)
+def _discount(*names: str) -> str:
+    return spelt(", ".join(names), "-, amount, value, percent, percentage, pct, rate, fraction")
 
 
-def _delivered(row: Row) -> datetime | None:
-    """A date yet to come is the one that was asked for or promised."""
-    moment = row.moment("delivered_at")
-    return moment if moment and moment <= datetime.now(UTC) else None
+def _sums(*names: str) -> str:
+    either = ", ".join(names)
+    after = spelt("-, order, line, item", either, "amount, total, value, percent")
+    return f"{after}, {spelt('amount, total, order, line, item', either)}"
 
 
-def _meant(text: str, mapped: Mapping[str, str]) -> str:
-    return next((meant for own, meant in mapped.items() if words(own) == words(text)), text)
+def _flag(names: str) -> str:
+    return spelt("-, is", names, "-, flag")
 
 
-def _status(text: str, mapped: Mapping[str, str]) -> Status:
-    text = _meant(text, mapped)
-    try:
-        return Status.PROCESSING if words(text) in HOLDS else values.status(text)
-    except ValueError as error:
-        raise ValueError(
-            f'{error}. Say which it is, as in --map "{text[:40]}=processing"'
-        ) from None
-
-
-def _payment(text: str, mapped: Mapping[str, str]) -> Status:
-    if (word := words(_meant(text, mapped))) not in PAYMENTS:
-        raise ValueError(
-            "is not one of paid, unpaid, failed, refunded. Say which it is, as in "
-            f'--map "{text[:40]}=unpaid"'
-        )
-    return PAYMENTS[word]
-
-
+SHIPPED = "shipped, dispatched, despatched, fulfilled, sent, posted, mailed"
+SHIPPING = "ship, shipping, shipment, dispatch, despatch, fulfillment, fulfilment, send"
 NUMBER = (
     "order number, order no, order nr, order num, ordernumber, order, order id, orderid, "
     "order name, order ref, order reference, sales order, so number"
@@ -166,16 +139,28 @@ COLUMNS = {
         "order status, status, fulfillment status, fulfilment status, shipping status, "
         "delivery status"
     ),
-    "payment": "payment status, financial status",
-    "shipped": "shipped, shipped at, shipped on, date shipped, shipped date, dispatched",
-    "cancelled": "cancelled, canceled, cancelled at, canceled at, date cancelled",
+    "payment": "payment status, financial status, paid status, payment state",
+    "paid": f"{_flag('paid')}, payment received, paid in full, fully paid",
+    "paid_amount": _sums("paid", "payment", "received"),
+    "paid_at": dated("paid, payment"),
+    "outstanding": "outstanding, outstanding balance, outstanding amount, amount outstanding, "
+    "balance due, amount due, unpaid, order outstanding, line outstanding",
+    "shipped": (
+        f"{_flag(SHIPPED)}, {dated(SHIPPED)}, {spelt('order, date order', SHIPPED, '-, date')}, "
+        f"{spelt('actual', f'{SHIPPING}, shipped', 'date')}"
+    ),
+    "ship_date": f"{spelt(SHIPPING, 'date, time, date time')}, {spelt('date, date of', SHIPPING)}",
+    "cancelled": f"{_flag('cancelled, canceled')}, {dated('cancelled, canceled, cancellation')}",
+    "delivered": _flag("delivered"),
     "placed_at": (
         "placed at, order date, date, ordered, ordered on, ordered at, date ordered, placed, "
         "placed on, date placed, created at, created, date created, purchase date"
     ),
     "delivered_at": "delivered at, delivered on, date delivered, delivered date, delivery date",
     "expected_ship": (
-        "expected ship, expected ship date, estimated ship date, ship by, ships on, promised date"
+        "expected ship, ships on, promised date, "
+        f"{spelt('expected, estimated, est, planned, scheduled', SHIPPING, 'date')}, "
+        f"{spelt('ship, dispatch', 'by, by date')}"
     ),
     "reference": "po number, po, po no, purchase order, customer po, customer reference, reference",
     "sku": f"{SKU}, lineitem sku",
@@ -185,13 +170,26 @@ COLUMNS = {
     ),
     "quantity": "quantity, qty, units, item quantity, quantity ordered, lineitem quantity",
     "price": "unit price, price, item price, price each, price per unit, item cost, lineitem price",
-    "line_total": "line total, item total, line amount",
+    "line_total": f"{spelt('-, net, gross', 'line total, item total, line amount')}, line subtotal",
     "total": (
         "order total, order total amount, grand total, total, total amount, total price, "
         "order amount, order value, amount"
     ),
-    "discount": "discount, discount amount, order discount, discount total, cart discount amount",
-    "refunded": "refunded amount, amount refunded, refund amount, order refund amount, refunded",
+    "discount": "discount, discount amount, discount value, discounts, disc, amount off",
+    "discount_percent": spelt("discount, disc", "percent, percentage, pct, rate, fraction")
+    + ", percent discount, percentage discount, percent off, off percent",
+    "order_discount": _discount(
+        "order discount", "cart discount", "discount total", "total discount", "extra discount"
+    ),
+    "line_discount": _discount(
+        spelt("line, item, lineitem, line item, unit", "discount"), "discount per unit"
+    ),
+    "refunded": f"{_flag('refunded')}, refund, refunds, refund status, fully refunded",
+    "refunded_amount": _sums("refunded", "refund"),
+    "refunded_at": dated("refunded, refund"),
+    # Only to check a discount against the total.
+    "shipping": spelt("-, order", "shipping, postage", "-, cost, amount, total, fee, charge"),
+    "tax": spelt("-, order, total", "tax, taxes, sales tax, vat", "-, amount, total"),
     "currency": "currency, currency code, order currency",
     "carrier": "carrier, courier, shipping carrier, shipped via",
     "tracking": "tracking number, tracking, tracking no, tracking code, tracking id",
@@ -202,16 +200,22 @@ ORDERS = Layout(
     "orders",
     ORIGIN,
     COLUMNS,
-    ["number", "email status placed_at tracking total quantity"],
+    ["number", f"email placed_at total quantity {' '.join([*OF_SHIPPING, *NEWS])}"],
     _orders,
-    "question",
+    "question, questions, answer, answers, q",
+)
+# A catalogue may be sorted by its "Order", but it has no "Order number".
+ORDER_LINES = replace(
+    ORDERS,
+    columns=COLUMNS | {"number": NUMBER.replace(" order,", "")},
+    needs=["number", "item sku"],
 )
 # Any sheet may have an ID, so it takes more to show that these are orders.
 ORDERS_BY_ID = Layout(
     "orders",
     ORIGIN,
     COLUMNS | {"number": f"{NUMBER}, number, invoice number, invoice no, invoice, id, no, ref"},
-    ["number", "email", "item sku total tracking status"],
+    ["number", "email", "item sku total tracking status shipped ship_date"],
     _orders,
     "total spent, total orders",
 )

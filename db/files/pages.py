@@ -13,17 +13,18 @@ from bs4 import BeautifulSoup
 from bs4.element import PageElement, Tag
 from markdown_it import MarkdownIt
 
-from db.files import values
+from db.files import publishing, values
 from db.files.intake import Intake
-from db.files.markup import pieces, tidy
+from db.files.markup import pieces, plain_text, tidy
 from db.files.table import given
+from db.files.visibility import parsed, remove_hidden
 from db.records import Faq
 
 ORIGIN = "page"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 ASKED, LABEL = 7, 8  # the levels of a question that is no heading, and of a line in bold
 FURNITURE = (
-    "script, style, template, noscript, nav, footer, [role=navigation], a.headerlink, "
+    "nav, footer, [role=navigation], a.headerlink, "
     "aside:not(main *), header:has(nav):not(main *), dialog, [role$=dialog], "
     "form:has(input):not(:has(h1, details, [aria-expanded]))"
 )
@@ -45,7 +46,14 @@ GENERIC = re.compile(
 )
 
 _HTML = re.compile(r"\s*<(!doctype|html|head|body|\?xml)", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"--- *\n(.*?)\n--- *\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n\1 *\n", re.DOTALL)
+_FACT = re.compile(r"""(?m)^(\w+) *[:=] *(["']?)(.*?)\2(?: +#.*)? *$""")
+# In Markdown: HTML's, which may span paragraphs, and those of Liquid and MDX.
+_COMMENT = re.compile(
+    r"(?P<code>`[^`\n]+`)|<!--.*?(-->|\Z)|\{/\*.*?(\*/\}|\Z)"
+    r"|\{%-? *comment *-?%\}.*?(endcomment *-?%\}|\Z)",
+    re.DOTALL,
+)
 _QUESTION = re.compile(r"^(?:Q|Question) ?\d*[:.：)]\s*", re.IGNORECASE)
 _Q_AND_A = re.compile(r"(?m)^[*_]*Q\d*[:.] *[*_]*(.+)\n+[*_]*A\d*[:.][*_]* *")
 _NUMBERED = re.compile(r"^\d{1,2}[.)] +")
@@ -74,11 +82,25 @@ class Pages:
         text = re.sub(r"\r\n?", "\n", values.clean(text)) + "\n"
         facts: dict[str, str] = {}
         if front := _FRONT_MATTER.match(text):
-            facts = dict(re.findall(r"""(?m)^(\w+):\s*["']?(.*?)["']?\s*$""", front[1]))
+            facts = {name.lower(): fact for name, _, fact in _FACT.findall(front[2])}
             text = text[front.end() :]
-        if facts.get("draft") == "true" or facts.get("published") == "false":
-            return self.intake.note("it is a draft, and was left out.")
-        soup = BeautifulSoup(_as_html(text, path.suffix.lower()), "html.parser")
+        html = _as_html(text, path.suffix.lower())
+        if publishing.of_page(facts):
+            soup = parsed(html)
+            hides = remove_hidden(soup, html)
+            if not sum(self._add(*part) for part in self._sections(soup, facts, path)) + hides:
+                self.intake.problem("", "it has no headings or questions with text under them")
+        else:
+            hides = True
+            self.intake.note("it is a draft, and was left out.")
+        if hides:  # an earlier import may have published what is now hidden
+            for section, title, _ in self._sections(parsed(html), facts, path):
+                self._withdraw(section, title)
+
+    def _sections(
+        self, soup: BeautifulSoup, facts: dict[str, str], path: PurePath
+    ) -> list[tuple[Section, str, str]]:
+        """Each with the page's title and address."""
         url = self._url(soup, facts, path)
         named = soup.find("h1") or soup.title
         title = (
@@ -94,9 +116,7 @@ class Pages:
         for before, section in reversed(list(pairwise(sections))):
             if section.level == LABEL and not tidy(section.text):  # it was only emphasis
                 before.text.append(f"\n{section.heading}")
-        if not sum(self._add(section, title, url) for section in sections):
-            self.intake.problem("", "it has no headings or questions with text under them")
-        return None
+        return [(section, title, url) for section in sections]
 
     def _url(self, soup: BeautifulSoup, facts: dict[str, str], path: PurePath) -> str:
         own = soup.select_one('link[rel=canonical], meta[property="og:url"], base[href]')
@@ -109,20 +129,17 @@ class Pages:
             return f"{base.rstrip('/')}/{url.lstrip('/') or quote(page.as_posix())}"
         return ""
 
+    def _withdraw(self, section: Section, title: str) -> None:
+        names, answer = _entry(section, title)
+        for question in names:
+            entry = {"question": question, "answer": answer, "from": ORIGIN, "by_answer": True}
+            self.intake.add("faq", entry | {"published": False}, "")
+
     def _add(self, section: Section, title: str, url: str) -> bool:
-        answer = _ANSWER.sub("", tidy(section.text))
-        heading = _NUMBERED.sub("", _QUESTION.sub("", section.heading))
-        if not answer or not heading or GENERIC.fullmatch(values.words(heading)):
+        names, answer = _entry(section, title)
+        if not names:
             return False
-        under = section.under or title
-        names = [heading, f"{under}: {heading}", f"{title}: {under}: {heading}"]
-        # "Europe" means little without the "Shipping" above it.
-        minor = section.level == LABEL or (
-            2 < section.level < ASKED and under != title and len(heading.split()) < 3
-        )
-        vague = values.words(heading) in VAGUE or (minor and not _asks(heading))
-        if vague and not GENERIC.fullmatch(values.words(under)):
-            del names[0]
+        place = values.quoted(section.heading)
         for question in names:
             if self._answers.setdefault(Faq(question, "").key, answer) == answer:
                 link = (
@@ -131,10 +148,28 @@ class Pages:
                     else url
                 )
                 entry = given(question=question, answer=answer, url=link) | {"from": ORIGIN}
-                self.intake.add("faq", entry, values.quoted(heading))
+                self.intake.add("faq", entry, place)
                 return True
-        self.intake.problem(values.quoted(heading), "this heading has several different answers")
+        self.intake.problem(place, "this heading has several different answers")
         return True
+
+
+def _entry(section: Section, title: str) -> tuple[list[str], str]:
+    """The questions that it could go by, the plainest first, and its answer."""
+    answer = _ANSWER.sub("", tidy(section.text))
+    heading = _NUMBERED.sub("", _QUESTION.sub("", section.heading))
+    if not answer or not heading or GENERIC.fullmatch(values.words(heading)):
+        return [], ""
+    under = section.under or title
+    names = [heading, f"{under}: {heading}", f"{title}: {under}: {heading}"]
+    # "Europe" means little without the "Shipping" above it.
+    minor = section.level == LABEL or (
+        2 < section.level < ASKED and under != title and len(heading.split()) < 3
+    )
+    vague = values.words(heading) in VAGUE or (minor and not _asks(heading))
+    if vague and not GENERIC.fullmatch(values.words(under)):
+        del names[0]
+    return names, answer
 
 
 def _as_html(text: str, suffix: str) -> str:
@@ -142,14 +177,18 @@ def _as_html(text: str, suffix: str) -> str:
         return text
     if suffix not in (".md", ".markdown") and not re.search(r"(?m)^(#+ |={3,}|-{3,}$)", text):
         return "".join(_from_plain_text(text))
-    text = _Q_AND_A.sub(lambda pair: f"\n<dt>{escape(pair[1].strip('*_ '))}</dt>\n\n", text)
-    markdown = MarkdownIt().enable("table")
-    tokens, seen = markdown.parse(text), Counter[str]()
+    markdown = MarkdownIt().enable(["table", "strikethrough"])
+    text = _Q_AND_A.sub(
+        lambda pair: f"\n<dt>{markdown.renderInline(pair[1].strip('*_ '))}</dt>\n\n",
+        _COMMENT.sub(lambda found: found["code"] or "", text),
+    )
+    tokens, used = markdown.parse(text), Counter[str]()
     for opening, inline in pairwise(tokens):
         if opening.type == "heading_open":
-            anchor = re.sub(r"[^\w\- ]", "", inline.content.lower()).strip().replace(" ", "-")
-            opening.attrSet("id", f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
-            seen[anchor] += 1
+            heading = plain_text(inline.content).lower()
+            anchor = re.sub(r"[^\w\- ]", "", heading).strip().replace(" ", "-")
+            opening.attrSet("id", f"{anchor}-{used[anchor]}" if used[anchor] else anchor)
+            used[anchor] += 1
     return str(markdown.renderer.render(tokens, markdown.options, {}))
 
 

@@ -9,8 +9,9 @@ from db.errors import OwnerError
 from db.files import grids, order_sheet, sheets, shop_file, shopify, woocommerce
 from db.files.grids import Unreadable
 from db.files.intake import Intake
-from db.files.table import IGNORE, Table, find_table
-from db.files.values import STATUSES, quoted, words
+from db.files.layout import IGNORE
+from db.files.table import Table, find_table
+from db.files.values import ANSWERS, STATUSES, quoted, words
 
 if TYPE_CHECKING:
     from db.files.pages import Pages
@@ -21,6 +22,7 @@ LAYOUTS = (
     shopify.PRODUCTS,
     woocommerce.PRODUCTS,
     order_sheet.ORDERS,
+    order_sheet.ORDER_LINES,
     sheets.FAQ,
     order_sheet.ORDERS_BY_ID,
     sheets.CUSTOMERS,
@@ -31,6 +33,7 @@ PAGES = (".md", ".markdown", ".html", ".htm")
 TABLES = (".csv", ".tsv")
 SUFFIXES = (*PAGES, *TABLES, ".txt", ".xlsx", ".json")
 KINDS = "CSV, TSV, xlsx, JSON, Markdown, HTML or text"
+CELL_WORDS = {*STATUSES, *ANSWERS}  # what --map may say that a cell's own word means
 NO_HEADER = (
     "no header was found that names orders, products, customers or FAQ. Name its columns with "
     '--map, as in --map "Bestellnr=number" --map "Kunde=email"'
@@ -53,10 +56,12 @@ class Reader:
                 self._read(path, within)
             except Unreadable as error:
                 self.intake.problem("", str(error))
-            except UnicodeError:
+            except UnicodeError as error:
                 self.intake.problem(
                     "",
-                    f"it is not {KINDS} in a Unicode or Western encoding. Save it as UTF-8, "
+                    f"it ends inside a character, {grids.CUT_OFF}"
+                    if str(error).endswith(("unexpected end of data", "truncated data"))
+                    else f"it is not {KINDS} in a Unicode or Western encoding. Save it as UTF-8, "
                     "or name its encoding, as in --encoding gb18030",
                 )
             except RecursionError:
@@ -148,12 +153,12 @@ class Reader:
         if self.intake.problems:
             return
         for own, meant in self.intake.options.columns.items():
-            if not {words(own), words(meant)} & self._headers and words(meant) not in STATUSES:
+            if not {words(own), words(meant)} & self._headers and words(meant) not in CELL_WORDS:
                 self.intake.problems.append(f"--map: no file has a column {quoted(own)}.")
 
 
 def _has_meaning(word: str) -> bool:
-    return words(word) in (IGNORE, *STATUSES) or any(layout.meaning(word) for layout in LAYOUTS)
+    return words(word) in (IGNORE, *CELL_WORDS) or any(layout.meaning(word) for layout in LAYOUTS)
 
 
 def _limit(path: Path, kind: str) -> None:

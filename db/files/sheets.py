@@ -1,10 +1,11 @@
 """Reads a shop's own sheets of products, customers and FAQ."""
 
-from db.files import values
+from db.files import publishing, values
 from db.files.intake import Draft
+from db.files.layout import Layout
 from db.files.markup import plain_text
 from db.files.shopify import OPTION_COLUMNS, OPTIONS, options_of
-from db.files.table import Layout, Row, Table, given
+from db.files.table import Row, Table, given
 
 ORIGIN = "spreadsheet"
 EMAIL = (
@@ -13,7 +14,7 @@ EMAIL = (
 )
 SKU = (
     "sku, item sku, product sku, variant sku, product code, item code, item number, item no, "
-    "article number, part number, part no"
+    "article number, part number, part no, product number, product no"
 )
 ADDRESS_COLUMNS = {
     name: ", ".join(
@@ -37,10 +38,6 @@ CHOICES = {"color": "color, colour", "size": "size", "material": "material", "st
 CHOICES |= {"flavor": "flavor, flavour", "variant": "variant, variation, option, variant name"}
 AVAILABILITY = dict.fromkeys(("yes", "y", "true", "in stock", "available", "unlimited"))
 SOLD_OUT = ("no", "n", "false", "out of stock", "sold out", "unavailable", "not stocked")
-OFFERED = {"live": True, "enabled": True, "inactive": False, "disabled": False, "private": False}
-OFFERED |= {"unpublished": False, "discontinued": False, "in stock": True, "available": True}
-NONE_LEFT = ("out of stock", "sold out")
-OFFERED |= dict.fromkeys(NONE_LEFT, True)
 
 
 def _products(table: Table) -> None:
@@ -75,21 +72,12 @@ def _products(table: Table) -> None:
             description=plain_text(row["description"]),
             url=row["url"],
             tags=row.listed("tags") + row.listed("category"),
-            published=_published(row),
+            published=publishing.of_row(row),
             variants=[variant] if variant else None,
         )
         drafts.append((row, product | details))
     for row, draft in drafts:  # only now is the stock of all locations added up
         row.add(draft)
-
-
-def _published(row: Row) -> bool | None:
-    hidden, offered = row.read("hidden", values.happened), row.read("published", _offered)
-    return offered if hidden is None else not hidden and offered is not False
-
-
-def _offered(text: str) -> bool:
-    return OFFERED[text.lower()] if text.lower() in OFFERED else values.flag(text)
 
 
 def _variant(row: Row) -> Draft:
@@ -99,9 +87,10 @@ def _variant(row: Row) -> Draft:
     variant = given(
         sku=row["sku"], options=given(**options), price=sale or price, currency=row.currency
     )
-    if row["stock"].lower() in AVAILABILITY:
+    flagged = "flag" in row.table.called("stock") and values.yes_or_no(row["stock"])
+    if flagged or row["stock"].lower() in AVAILABILITY:
         return variant | {"stock": None}
-    sold_out = row["stock"].lower() in SOLD_OUT or row["published"].lower() in NONE_LEFT
+    sold_out = row["stock"].lower() in SOLD_OUT or publishing.sold_out(row)
     return variant | given(stock=0 if sold_out else row.count("stock"))
 
 
@@ -115,13 +104,18 @@ def _customers(table: Table) -> None:
 
 
 def _faq(table: Table) -> None:
+    ticked = publishing.ticked(table)
     for row in table.rows():
-        if row["question"] and row["answer"]:
-            row.add(
-                given(question=row["question"], answer=plain_text(row["answer"]), url=row["url"])
-            )
-        elif row["question"] or row["answer"]:
-            row.problem("answer" if row["question"] else "question", "it is blank")
+        question, answer = plain_text(row["question"]), plain_text(row["answer"])
+        entry = given(question=question, answer=answer, url=row["url"])
+        unseen = (row["question"] and not question) or (row["answer"] and not answer)
+        if unseen or publishing.of_row(row) is False or not all(row[name] for name in ticked):
+            if question:
+                row.add(entry | {"published": False})
+        elif question and answer:
+            row.add(entry)
+        elif question or answer:
+            row.problem("answer" if question else "question", "it is blank")
 
 
 # Without these, orders whose number goes by an unknown name would pass for something else.
@@ -136,8 +130,7 @@ PRODUCTS = Layout(
         "url": "url, link, product url, product link, page",
         "tags": "tags, keywords",
         "category": "category, categories",
-        "published": "published, active, status, visible",
-        "hidden": "hidden, draft, archived, discontinued",
+        **publishing.columns(publishing.OF_PRODUCTS),
         "location": "location, warehouse",
         "sku": f"{SKU}, code",
         "price": (
@@ -179,6 +172,7 @@ FAQ = Layout(
         "question": "question, questions, q, faq, title, topic",
         "answer": "answer, answers, a, response, reply",
         "url": "url, link, source, page",
+        **publishing.columns(publishing.OF_ANSWERS),
     },
     ["question", "answer"],
     _faq,

@@ -63,7 +63,10 @@ SHAPES: dict[str, Shape] = {
             }
         ],
     },
-    "faq": dict.fromkeys(("question", "answer", "url", "origin"), str),
+    "faq": {
+        **dict.fromkeys(("question", "answer", "url", "origin"), str),
+        "published": values.flag,
+    },
 }
 # A record needs one of these.
 NEEDS = {

@@ -4,8 +4,9 @@ from decimal import Decimal
 
 from db.files import values
 from db.files.intake import Draft
+from db.files.layout import Layout
 from db.files.markup import plain_text
-from db.files.table import Layout, Row, Table, given
+from db.files.table import Row, Table, given
 from db.records import Status
 
 ORIGIN = "shopify csv"

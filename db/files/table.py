@@ -1,96 +1,34 @@
 """A grid with a header: finds what it holds, and reads its cells by their meaning."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
-from babel.numbers import is_currency
-
 from db.files import values
-from db.files.grids import Grid, Unreadable
+from db.files.grids import CUT_OFF, UNCALCULATED, Grid, Unreadable
 from db.files.intake import Draft, Intake
+from db.files.layout import ADDRESS, AMOUNTS, DATES, Layout, heading, signs_in
 from db.files.notation import Exact, Notation, currency_of
 from db.files.values import words
 
 Value = TypeVar("Value")
 HEADER_WITHIN = 30
-IGNORE = "ignore"
-AMOUNTS = ("price", "sale_price", "total", "line_total", "discount", "refunded", "outstanding")
-DATES = ("placed_at", "delivered_at", "expected_ship", "sale_starts", "sale_ends")
-ADDRESS = ("line1", "line2", "city", "region", "postcode", "country")
 SUMS = ("total", "totals", "grand total", "subtotal", "sum")
 NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "nan", "\\n"}  # where a value belongs
-FAILED_FORMULAS = {"#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"}
+NOT_FOUND = ("#N/A", "#NV", "#N/D")  # a look-up that found nothing
+NEVER_NOTHING = ("price", "total", "line_total", "quantity", "stock", "published")
 
 # How spreadsheets keep a cell as text: '03301 and ="03301".
 _AS_TEXT = re.compile(r"""'([-+=@\d].*|\S*[^'\s])|="(.*)\"""", re.DOTALL)
 _WORD = re.compile(r"\w")
 _LETTER = re.compile(r"[^\W\d]")
-_ASIDE = re.compile(r"[(\[](.*?)[)\]]")
-_CODE = re.compile(r"\b[A-Z]{3}$")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """One kind of table."""
-
-    kind: str
-    origin: str
-    columns: Mapping[str, str]  # each field's headers, the likeliest first
-    needs: Sequence[str]  # a column for one field of each of these groups
-    read: Callable[["Table"], None]
-    lacks: str = ""  # headers that show it to be something else
-
-    @cached_property
-    def _fields(self) -> dict[str, tuple[str, int]]:
-        return {h: (f, n) for f, hs in self.columns.items() for n, h in enumerate(hs.split(", "))}
-
-    def meaning(self, word: str) -> str | None:
-        """The field that `--map` means by this word."""
-        name = words(word).replace(" ", "_")
-        return name if name in self.columns else self._fields.get(words(word), (None,))[0]
-
-    def match(self, header: list[str], mapped: Mapping[str, str]) -> dict[str, int] | None:
-        """Each field's column, if this header is of this layout."""
-        names = [words(cell) for cell in header]
-        said = {}
-        for left, right in mapped.items():  # `field=Header` is understood too
-            if words(left) in names:
-                said[words(left)] = right
-            elif self.meaning(left):
-                said[words(right)] = left
-        ranked = []
-        for index, (cell, name) in enumerate(zip(header, names, strict=True)):
-            if name in said:
-                if meant := self.meaning(said[name]):
-                    ranked.append((-1, index, meant))
-                elif words(said[name]) != IGNORE:
-                    return None
-            elif name and name in self.lacks.split(", "):
-                return None
-            elif known := self._fields.get(name) or self._qualified(cell.strip()):
-                ranked.append((known[1], index, known[0]))
-        found = {name: index for _, index, name in sorted(ranked, reverse=True)}
-        return found if all(found.keys() & group.split() for group in self.needs) else None
-
-    def _qualified(self, header: str) -> tuple[str, int] | None:
-        """The field and rank of a header such as `City (Shipping)` or `Price EUR`."""
-        aside, bare = words(" ".join(_ASIDE.findall(header))), _ASIDE.sub("", header)
-        if (code := _CODE.search(bare)) and is_currency(code[0]):
-            bare = bare[: code.start()]
-        if known := self._fields.get(f"{aside} {words(bare)}"):
-            return known
-        name, rank = self._fields.get(words(bare), ("", 0))
-        if not name or aside in ("cents", "pence") or (aside == "billing" and name in ADDRESS):
-            return None
-        # Customers pay the price with tax, so any other column of it comes first.
-        return name, rank + 100 * bool(re.match(r"(ex|excl\w*|net)\b", aside))
+_FAILED_FORMULA = re.compile(r"#[¡¿]?[A-ZÄÖÜ/0]{3,12}[!?]|#{4,}|Err:5\d\d")
 
 
 @dataclass
@@ -102,6 +40,7 @@ class Table:
     columns: dict[str, int]
     intake: Intake
     notation: Notation = field(init=False)
+    _called: dict[str, set[str]] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         self.notation = Notation(
@@ -112,15 +51,37 @@ class Table:
     def currency(self) -> str | None:
         """As in `Price (EUR)`."""
         headers = (self.header[self.columns[name]] for name in AMOUNTS if name in self.columns)
-        signs = (sign.strip() for h in headers for sign in re.findall(r"\b[A-Z]{3}\b|[$€£¥]", h))
-        return next(
-            filter(None, (currency_of(s, self.intake.options.currency) for s in signs)), None
-        )
+        usual = self.intake.options.currency
+        signs = (sign for header in headers for sign in signs_in(header))
+        return next(filter(None, (currency_of(sign, usual) for sign in signs)), None)
+
+    def title(self, name: str) -> str:
+        return self.header[self.columns[name]].strip()
+
+    def mapped(self, name: str) -> list[str]:
+        """The words with which `--map` names a field's column."""
+        said = self.layout.said(self.header, self.intake.options.columns)
+        return heading(said.get(self.columns.get(name, -1), "")).split()
+
+    def called(self, name: str) -> set[str]:
+        """The words of a field's header and of its `--map`, which may tell how to read it."""
+        if name not in self._called:
+            own = heading(self.title(name)).split() if name in self.columns else []
+            self._called[name] = {*own, *self.mapped(name)}
+        return self._called[name]
+
+    def in_past_tense(self, name: str) -> bool:
+        return any(re.fullmatch(r"\w+ed|paid|sent|hidden", word) for word in self.called(name))
+
+    def meant(self, text: str) -> str:
+        """A cell's word, or the one that `--map` gives for it."""
+        mapped = self.intake.options.columns.items()
+        return next((meant for own, meant in mapped if words(own) == words(text)), text)
 
     def rows(self, *, quiet: bool = False) -> Iterator["Row"]:
         """`quiet` is for a look ahead, which must not report a problem twice."""
         below = islice(enumerate(self.grid.rows(), 1), self.header_row, None)
-        for number, cells in below:
+        for number, cells in below if self.grid.ended else self._uncut(below):
             if cells == self.header or not any(map(_WORD.search, cells)):
                 continue
             row = Row(self, number, cells, quiet, self.currency)
@@ -130,6 +91,23 @@ class Table:
                 self.intake.note(f"{row.place} is a sum or a remark, and was left out.")
             else:
                 yield row
+
+    def _uncut(self, rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+        """With no line end after it, a last row that is shorter than any other was cut."""
+        fewest = max(n for n, cell in enumerate(self.header, 1) if cell.strip())
+        apart = False  # from the table, as a footer is
+        for (number, cells), following in pairwise(chain(rows, [None])):  # type: ignore[misc]
+            first = next(filter(_WORD.search, cells), "")
+            footer = words(first) in SUMS or (len(cells) == 1 and (apart or not first))
+            if not following and len(cells) < fewest and not footer:
+                raise Unreadable(
+                    f"its last row, {number:,}, stops after {len(cells)} of {len(self.header)} "
+                    f"cells with no line end, {CUT_OFF}. If that row is whole, end its line"
+                )
+            apart = not first or footer or self._is_remark(cells)
+            if not apart:
+                fewest = min(fewest, len(cells))
+            yield number, cells
 
     def _is_remark(self, cells: list[str]) -> bool:
         """A total under the table, a heading inside it, or a line such as "Printed on Monday"."""
@@ -175,10 +153,13 @@ class Row:
             return ""
         if isinstance(text, Exact):
             return text
+        if text == UNCALCULATED:
+            self.problem(name, "its formula was never calculated. Open the workbook and save it")
+            return ""
         text = values.clean(text)
-        if text in FAILED_FORMULAS:
-            self.problem(name, f"its formula failed with {text}")
-        if text in FAILED_FORMULAS or text == "#N/A":  # a look-up that found nothing
+        if text[:1] in "#E" and (text in NOT_FOUND or _FAILED_FORMULA.fullmatch(text)):
+            if text not in NOT_FOUND or name in NEVER_NOTHING:
+                self.problem(name, f"its formula failed with {text}")
             return ""
         found = text[:1] in "'=" and _AS_TEXT.fullmatch(text)
         return found[1] or found[2] if found else text
@@ -190,12 +171,8 @@ class Row:
 
     def problem(self, name: str | None, cause: str) -> None:
         if not self.quiet:
-            index = self.table.columns.get(name or "")
-            column = (
-                ""
-                if index is None
-                else f", column {values.quoted(self.table.header[index].strip())}"
-            )
+            title = name and name in self.table.columns and self.table.title(name)
+            column = f", column {values.quoted(title)}" if title else ""
             self.table.intake.problem(self.place + column, cause)
 
     def read(self, name: str, parse: Callable[[str], Value]) -> Value | None:
@@ -233,6 +210,26 @@ class Row:
 
     def moment(self, name: str) -> datetime | None:
         return self.read(name, self.table.notation.moment)
+
+    def happened(self, name: str) -> bool | None:
+        """A column such as `Shipped` holds a yes or a no, a tick, or the date."""
+
+        def parse(text: str) -> bool:
+            if (said := values.yes_or_no(self.table.meant(text))) is not None:
+                return said
+            if not re.search(r"\d", text):
+                raise ValueError(
+                    f'is not yes, no or a date. Say which it is, as in --map "{text[:40]}=no"'
+                )
+            try:
+                return self.table.notation.is_past(text)
+            except ValueError:
+                # Under "Shipped", even "12 Dec" tells that it was. Under "Ship date" it does not.
+                if re.search(r"\d{4}|\d+\D\d+\D\d", text) or not self.table.in_past_tense(name):
+                    raise
+                return True
+
+        return self.read(name, parse)
 
     def listed(self, name: str) -> list[str]:
         parts = (part.replace("\\,", ",").strip() for part in re.split(r"(?<!\\)[,;|]", self[name]))

@@ -29,6 +29,10 @@ STATUSES = {word: status for status, words in STATUS_WORDS.items() for word in w
 STATUSES |= {status.replace("_", " "): status for status in Status}
 FLAGS = dict.fromkeys(("true", "yes", "y", "1", "active", "published", "continue"), True)
 FLAGS |= dict.fromkeys(("false", "no", "n", "0", "draft", "archived", "hidden", "deny"), False)
+ANSWERS = FLAGS | dict.fromkeys(("t", "1.0", "x", "done", "checked", *"✓✔✅☑"), True)
+ANSWERS |= dict.fromkeys(("f", "not yet", "pending", "tbd", "tba", "tbc", *"✗✘❌☐"), False)
+ANSWERS |= dict.fromkeys(("ja", "oui", "sí", "si", "sim", "wahr", "vrai", "verdadero"), True)
+ANSWERS |= dict.fromkeys(("nein", "non", "não", "falsch", "faux", "falso", "unchecked"), False)
 
 _UNSTORABLE = re.compile("[\x00\ufeff\u200b\ud800-\udfff]")
 _EMAIL = re.compile(r"(?:.*<|mailto:)?([^\s@<>,;]+@[^\s@<>,;]+\.[^\s@<>,;]+)>?")
@@ -93,11 +97,12 @@ def flag(text: str) -> bool:
     return FLAGS[text.lower()]
 
 
-def happened(text: str) -> bool:
-    """A column such as `Shipped` holds a yes or a no, a tick, or the date."""
-    if text.lower() not in FLAGS and not re.search(r"\d|^[xX✓✔]$", text):
-        raise ValueError("is not yes, no or a date")
-    return FLAGS.get(text.lower(), True)
+@lru_cache(maxsize=256)
+def yes_or_no(text: str) -> bool | None:
+    """None for any other text."""
+    if re.fullmatch(r"0[-0:./ T]*", text):  # a database's empty date too
+        return False
+    return ANSWERS.get(text.lower().strip("\ufe0f."))
 
 
 @lru_cache(maxsize=256)

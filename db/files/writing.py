@@ -11,7 +11,7 @@ from typing import TypeVar
 from db import catalogue, loading
 from db.database import Connection, Database
 from db.files import merging
-from db.files.intake import KEYS, Intake
+from db.files.intake import KEYS, WITHDRAWN, Intake
 from db.files.order_book import OrderBook
 from db.files.shelf import Shelf
 from db.files.summary import Summary
@@ -49,6 +49,7 @@ class Writer:
         self.db, self.intake, self.options, self.only_new = db, intake, intake.options, only_new
         self.summary = Summary(self.options.dry_run)
         self._done, self._size = 0, intake.count()
+        self._withdrawn: set[str] = set()
 
     async def write(self, now: datetime) -> Summary:
         async with self.db.read() as conn:
@@ -84,7 +85,15 @@ class Writer:
         self.intake.problems += [
             f"The FAQ entry {quoted(e.question)} has no answer." for e in made if not e.answer
         ]
-        return {entry.key: entry for entry in made}
+        entries = {entry.key: entry for entry in made}
+        for draft in self.intake.drafts(WITHDRAWN):
+            entry = entries.get(key := KEYS["faq"](draft)) or known.get(key)
+            if entry and merging.withdraws(draft, entry, given=key in entries):
+                self._withdrawn.add(key)
+            elif key not in entries and not draft.get("by_answer"):
+                why = "kept the answer that came from elsewhere" if entry else "it is not published"
+                self.summary.tallies["faq"].skipped.append(f"{quoted(draft['question'])}: {why}")
+        return {key: entry for key, entry in entries.items() if key not in self._withdrawn}
 
     @asynccontextmanager
     async def _transaction(self, records: int = 0) -> AsyncIterator[Connection]:
@@ -149,7 +158,9 @@ class Writer:
         self, products: list[Product], entries: dict[str, Faq], known: dict[str, Faq]
     ) -> None:
         gone = [
-            k for k, e in known.items() if k not in entries and self.intake.prunes("faq", e.origin)
+            k
+            for k, e in known.items()
+            if k in self._withdrawn or (k not in entries and self.intake.prunes("faq", e.origin))
         ]
         for batch in batches(products):
             async with self._transaction() as conn:

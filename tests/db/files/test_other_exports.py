@@ -117,7 +117,7 @@ async def test_a_workbooks_price_is_read_as_it_is_shown(files, number, shown, pr
 
 
 async def test_a_percentage_is_no_amount(files):
-    book = workbook(["Order", "Total", "Discount"], [1, 50, 0.1], "0%")
+    book = workbook(["Order", "Email", "Total"], [1, "a@example.com", 0.1], "0%")
     assert "'10%' is not an amount" in await files.refusal(book)
 
 

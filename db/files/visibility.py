@@ -1,0 +1,200 @@
+"""Takes out of HTML what a visitor cannot see. What a click would open stays."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+import soupsieve
+from bs4 import BeautifulSoup, Tag
+
+UNSEEN = ("script", "template", "noscript", "svg", "iframe", "object", "datalist", "noembed")
+STRUCK = ("del", "s", "strike")
+BARS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt")
+# The usual names, whose style sheets are seldom saved with the page.
+HIDING_CLASSES = {"hidden", "hide", "is-hidden", "d-none", "invisible", "u-hidden", "uk-hidden"}
+HIDING_CLASSES |= {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"}
+HIDING_VALUES = {
+    "display": r"none",
+    "visibility": r"hidden|collapse",
+    "content-visibility": r"hidden",
+    "color": r"transparent",
+    **dict.fromkeys(("opacity", "font-size", "height", "max-height", "width"), r"0[.0]*[a-z%]*"),
+    **dict.fromkeys(("left", "top", "text-indent"), r"-\d{3,}[a-z]*"),
+}
+BOX = ("height", "max-height", "width")  # text spills out of an empty box, unless it is clipped
+
+_SHOWN_WHEN_WIDE = re.compile(r"\b(\w+:|d-\w\w+-)(block|flex|grid|inline|table)")
+_FOLDING = re.compile(r"accordion|collaps|toggle|disclosure|expand|spoiler")
+_PANEL = re.compile(r"answer|panel|faq[-_]*(a\b|body|content)")
+_TAB = re.compile(r"\btabs?[-_]*(pane|content|item|body)")
+_TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "onclick")
+
+Styles = dict[str, tuple[tuple[int, ...], str]]  # each property's weight in the cascade, and value
+
+
+def parsed(html: str) -> BeautifulSoup:
+    soup = BeautifulSoup(html, "html.parser")
+    for tag in soup.find_all(UNSEEN + STRUCK):
+        tag.extract()
+    return soup
+
+
+def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
+    """Whether any text was."""
+    tags, styles = soup.find_all(True), _styles(soup)
+    hidden = {id(tag): tag for tag in tags if _is_hidden(tag, styles[id(tag)])}
+    if not hidden:
+        return False
+    targets = {
+        name
+        for tag in tags
+        if (names := _opened_by(tag)) and id(tag) not in hidden
+        if all(id(around) not in hidden or _is_pane(around) for around in tag.parents)
+        for name in names
+    }
+
+    @cache
+    def all_closed(bar: str) -> bool:
+        """Nobody hides every answer of a page but to have a script open them."""
+        bodies = [tag.find_next_sibling() for tag in tags if tag.name == bar]
+        return len(bodies) > 1 and all(id(body) in hidden for body in bodies)
+
+    @cache
+    def left_open(name: str) -> bool:
+        return html.lower().count(f"</{name}>") < len(soup.find_all(name))
+
+    def opens(tag: Tag) -> bool:
+        if _is_pane(tag) or tag.get("id") in targets:
+            return True
+        bar = tag.find_previous_sibling()
+        if not isinstance(bar, Tag) or id(bar) in hidden:
+            return False
+        return _is_bar_of(bar, tag) or (bar.name in BARS and all_closed(bar.name))
+
+    gone = [tag for tag in hidden.values() if not opens(tag)]
+    ended = [tag for tag in gone if tag.name in ("p", "li", "dd", "tr") and left_open(tag.name)]
+    for tag in ended:  # the parser nests what follows a tag that needs no end
+        if after := tag.find((tag.name, *BARS) if tag.name == "p" else tag.name, recursive=False):
+            tag.insert_after(after, *after.next_siblings)
+    return bool("".join(tag.extract().get_text(strip=True) for tag in gone))
+
+
+def _is_hidden(tag: Tag, styles: Styles) -> bool:
+    if tag.name in ("html", "body", "main"):  # hidden only while the page loads
+        return False
+    style = {name: value for name, (_, value) in styles.items()}
+    clipped = any(style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-y"))
+    for name, value in style.items():
+        if re.fullmatch(HIDING_VALUES.get(name, "$^"), value) and (clipped or name not in BOX):
+            return True
+    classes = tag.get_attribute_list("class")
+    return (
+        tag.has_attr("hidden")
+        or (tag.name == "dialog" and not tag.has_attr("open"))
+        or (tag.get("aria-hidden") == "true" and not tag.find(("main", "h1")))
+        or (not HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(_names(tag)))
+    )
+
+
+def _names(tag: Tag) -> str:
+    return " ".join([*tag.get_attribute_list("class"), *tag.get_attribute_list("id")]).lower()
+
+
+def _opened_by(tag: Tag) -> list[str]:
+    """The ids of what pressing it shows."""
+    said = [str(tag[name]) for name in _TARGETS if tag.has_attr(name)]
+    if tag.name == "a" and str(tag.get("href")).startswith("#"):  # else it is a table of contents
+        around = " ".join(f"{_names(t)} {t.get('role')}" for t in [tag, *tag.parents][:4])
+        if re.search(r"\btab(s|list)?\b|toggle|accordion", f"{around} {' '.join(tag.attrs)}"):
+            said.append(str(tag["href"]))
+    return re.findall(r"[\w:-]+", " ".join(said))
+
+
+def _is_pane(tag: Tag) -> bool:
+    return (
+        tag.get("role") == "tabpanel"
+        or tag.get("hidden") == "until-found"
+        or bool(_TAB.search(_names(tag)))
+    )
+
+
+def _is_bar_of(bar: Tag, body: Tag) -> bool:
+    """Whether these are the two halves of an accordion's item."""
+    if bar.name == "summary" or body.find(lambda tag: tag.has_attr("aria-expanded")):
+        return False  # `details` closes by itself, and a whole item is nobody's body
+    parts = [bar, *bar.find_all(True, limit=4)]
+    if len(bar.get_text().split()) > 40 or (len(parts) > 1 and bar.find(("p", "div"), string=True)):
+        parts = [bar]  # it is the item before, or a text
+    if switch := next((part for part in parts if part.has_attr("aria-expanded")), None):
+        return switch["aria-expanded"] != "true" and not (body.get("id") and _opened_by(switch))
+    asks = bar.get_text().strip(" \n\t+▼▾›").endswith(("?", "？"))
+    pressed = any(
+        part.name in ("button", "label")
+        or part.get("role") == "button"
+        or any(name.endswith("click") for name in part.attrs)
+        for part in parts
+    )
+    if _names(bar) == _names(body) != "" or not (asks or pressed or bar.name in BARS):
+        return bool(re.search(r"(accordion|toggle)[-_]*(title|head|trigger)", _names(bar)))
+    around = _names(body.parent) if body.parent else ""
+    return bool(
+        (asks and (pressed or "question" in _names(bar)))
+        or _PANEL.search(_names(body))
+        or _FOLDING.search(f"{_names(bar)} {_names(body)}")
+        or (_FOLDING.search(around) and not re.search("body|content|panel", around))
+    )
+
+
+def _styles(soup: BeautifulSoup) -> defaultdict[int, Styles]:
+    """What the page's own style sheets and attributes say of each tag, by its `id()`."""
+    styles: defaultdict[int, Styles] = defaultdict(dict)
+    tags, named = soup.find_all(True), defaultdict(list)
+
+    def apply(tag: Tag, declared: list[tuple[str, str, bool]], weight: tuple[int, ...]) -> None:
+        own = styles[id(tag)]
+        for name, value, important in declared:
+            if (important, *weight) >= own.get(name, ((), ""))[0]:
+                own[name] = (important, *weight), value
+
+    for tag in tags:
+        apply(tag, _declared(str(tag.get("style", ""))), (1,))
+        for name in (tag.name, *_names(tag).split()):
+            named[name].append(tag)
+    for selector, declared in _rules("\n".join(tag.get_text() for tag in named["style"])):
+        kinds = (r"#", r"[.\[:]", r"(?:^|[\s>+~])[a-z]")
+        weight = (0, *(len(re.findall(kind, selector)) for kind in kinds))
+        # Trying every rule on every tag would take minutes for a shop's theme.
+        last = re.search(r"(?:^|[\s>+~.#])([\w-]+)$", selector)
+        with suppress(soupsieve.SelectorSyntaxError, NotImplementedError):  # such as ::before
+            for tag in named[last[1].lower()] if last else tags:
+                if soupsieve.match(selector, tag):
+                    apply(tag, declared, weight)
+    return styles
+
+
+def _rules(css: str) -> Iterator[tuple[str, list[tuple[str, str, bool]]]]:
+    """A rule for some screens only can show a thing, but not hide it."""
+    within: list[str] = []
+    for text, brace in re.findall(r"([^{}]*)([{}]|\Z)", re.sub(r"(?s)/\*.*?(\*/|\Z)", "", css)):
+        if brace == "{":
+            within.append(text.rpartition(";")[2].strip())
+        elif brace and within:
+            selectors, around = within.pop(), " ".join(within)
+            if selectors.startswith("@") or re.search(r"\bprint\b|keyframes", around):
+                continue
+            declared = _declared(text)
+            if "(" in around:
+                declared = [
+                    d for d in declared if not re.fullmatch(HIDING_VALUES.get(d[0], ""), d[1])
+                ]
+            for selector in re.split(r",(?![^()]*\))", selectors) if declared else ():
+                yield selector.strip(), declared
+
+
+def _declared(style: str) -> list[tuple[str, str, bool]]:
+    """The properties that can hide, each with its value and whether that is `!important`."""
+    found = re.findall(r"(?<![\w-])([\w-]+)\s*:([^;!]*)(!?)", style.lower())
+    wanted = (*HIDING_VALUES, "overflow", "overflow-y")
+    return [(name, value.strip(), bool(bang)) for name, value, bang in found if name in wanted]
