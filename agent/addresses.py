@@ -1,19 +1,24 @@
 """Reads a postal address from a form or from a typed line."""
 
 import re
-from dataclasses import replace
-from functools import cache
-
-from babel import Locale
+from dataclasses import dataclass, replace
 
 from agent.messages import Field
+from agent.places import country_code, country_name, is_place, state_code, states
 from db.records import Address
 
 LONGEST_PART = 120
+_TELLING = {  # postcodes that show their country
+    "GB": r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}",
+    "CA": r"[A-Z]\d[A-Z] ?\d[A-Z]\d",
+    "NL": r"\d{4} ?[A-Z]{2}",
+    "IE": r"[A-Z]\d[\dW] [A-Z\d]{4}",
+    "JP": r"\d{3}-\d{4}",
+    "PL": r"\d{2}-\d{3}",
+}
+_WITH_A_STATE = {"US": r"\d{5}(-\d{4})?", "AU": r"\d{4}"}  # and those that do so beside a state
 _POSTCODE = re.compile(
-    r"\b([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}\b|"
-    r"[A-Z]\d[\dW] [A-Z\d]{4}|\d{3}-\d{4}|\d{2}-\d{3}|\d{3} \d{2}|\d{4,6}(?:-\d{3,4})?)\b",
-    re.I,
+    rf"\b({'|'.join(_TELLING.values())}|\d{{3}} \d{{2}}|\d{{4,6}}(?:-\d{{3,4}})?)\b", re.I
 )
 _SECOND_LINE = re.compile(r"(apt|apartment|suite|ste|unit|flat|floor|fl|room|building|#)\b|#", re.I)
 _LEAD_IN = re.compile(
@@ -25,16 +30,14 @@ _STREET = re.compile(
 )
 
 
-@cache
-def _countries() -> dict[str, str]:
-    names = {n.casefold(): c for c, n in Locale("en").territories.items() if len(c) == 2}
-    british = dict.fromkeys(("uk", "england", "scotland", "wales", "great britain"), "GB")
-    american = dict.fromkeys(("usa", "america", "united states of america"), "US")
-    return names | {code.casefold(): code for code in names.values()} | british | american
+@dataclass(frozen=True)
+class Lack:
+    """An address that needs one more part, and the question that asks for it."""
 
-
-def country_code(name: str) -> str | None:
-    return _countries().get(name.casefold().replace(".", "").strip())
+    address: Address
+    part: str  # "region" or "country"
+    question: str
+    likely: str = ""  # an answer worth a button
 
 
 def from_line(text: str, *, asked: bool = False) -> Address | None:
@@ -65,6 +68,8 @@ def _parts(line: str, asked: bool) -> Address | None:
     # Two letters before the postcode are a state, though CA and DE are countries too.
     after_postcode = any(_POSTCODE.search(part) for part in rest[:-1])
     country = (country_code(rest[-1]) or "") if rest and after_postcode else ""
+    if country == "CA" and re.search(r"\b\d{5}\b", rest[-2]):
+        country = ""  # California
     area = ", ".join(rest[:-1] if country else rest)
     if not (postcode := _POSTCODE.search(area)):
         return None
@@ -80,25 +85,85 @@ def _parts(line: str, asked: bool) -> Address | None:
     return Address(line1, line2, places[0], "".join(places[1:]), postcode[0].upper(), country)
 
 
-def completed(address: Address, old: Address | None) -> Address | str:
-    """The address tidied, in the old one's country if it names none. Or what is wrong with it."""
+def completed(address: Address, old: Address | None) -> Address | Lack | str:
+    """The address tidied. Or the part that it lacks, or what else is wrong with it."""
     parts = {name: " ".join(getattr(address, name).split()) for name in Address.__slots__}
     if any(len(part) > LONGEST_PART for part in parts.values()):
         return f"No part of an address can be longer than {LONGEST_PART} characters."
     address, was = Address(**parts), old or Address()
-    code = country_code(address.country) or address.country
-    same_country = not code or code == (country_code(was.country) or was.country)
-    if not same_country and not country_code(code):
-        return f"I don't know the country {code}. Use its English name or its two-letter code."
-    lettered = {any(map(str.isalpha, a.postcode)) for a in (address, was) if a.postcode}
-    if not code and was.country and len(lettered) > 1:
-        return f"That postcode is not like those of {was.country}, so please add the country."
-    address = replace(address, country=was.country if same_country else code)
+    home, region = _country_of(was), address.region
+    if not address.country and region[2:] and country_code(region) and not state_code("US", region):
+        address = replace(address, region="", country=region)  # "Paris, France 75001"
+    named = country_code(address.country) or address.country
+    if named not in ("", home) and not country_code(named):
+        return f"I don't know the country {named}. Use its English name or its two-letter code."
     needed = {"street": address.line1, "city": address.city}
-    if same_country and was.postcode:
+    if named in ("", home) and was.postcode:
         needed["postcode"] = address.postcode
-    missing = [name for name, value in needed.items() if not value]
-    return f"That address has no {' or '.join(missing)}." if missing else address
+    if missing := [name for name, value in needed.items() if not value]:
+        return f"That address has no {' or '.join(missing)}."
+    country = named or home or _country_of(address)
+    if not named and home and not _may_be_in(home, address, was):
+        question = "I can't tell which country that address is in, so please add the country."
+        return Lack(address, "country", question, country_name(home))
+    placed = _with_state(address, country) if states(country) else address
+    if isinstance(placed, Lack):
+        return placed
+    return replace(placed, country=was.country if named in ("", home) else named)
+
+
+def _country_of(address: Address) -> str:
+    """The one that it names, or else the one that its postcode and state show."""
+    if address.country:
+        return country_code(address.country) or address.country
+    forms = _TELLING | {c: f for c, f in _WITH_A_STATE.items() if state_code(c, address.region)}
+    return next((c for c, form in forms.items() if re.fullmatch(form, address.postcode, re.I)), "")
+
+
+def _may_be_in(home: str, address: Address, was: Address) -> bool:
+    """Whether it can be taken for one in the old country, given that its state is still checked."""
+    if form := (_TELLING | _WITH_A_STATE).get(home):
+        return not address.postcode or bool(re.fullmatch(form, address.postcode, re.I))
+    return address.city.casefold() == was.city.casefold() and _country_of(address) in ("", home)
+
+
+def _with_state(address: Address, country: str) -> Address | Lack:
+    city, _, last = address.city.rpartition(" ")
+    state = state_code(country, address.region)
+    # "austin tx" holds its state, but "Port Washington" may not.
+    if city and (held := state_code(country, last)) and held == (state or last.upper()):
+        return replace(address, city=city, region=held)
+    if state:
+        return replace(address, region=state)
+    word = "province" if country == "CA" else "state"
+    unknown = f"I don't know the {word} {address.region}. " if address.region else ""
+    elsewhere = f"If its country is not {country_name(country)}, give the country."
+    return Lack(address, "region", f"{unknown}Which {word} is {address.city} in? {elsewhere}")
+
+
+def places_in(said: str) -> list[str]:
+    """The states and countries in an answer such as "it's in Ontario, Canada"."""
+    words, found = re.findall(r"[\w'’]+", said.replace(".", ""))[:20], []
+    while words:
+        runs = (" ".join(words[:n]) for n in range(4, 0, -1))
+        name = next((run for run in runs if is_place(run)), "")
+        # In a sentence, "in" and "me" are no states.
+        if name and (name[2:] or name.isupper() or name == said.strip(" .!")):
+            found.append(name)
+        words = words[len(name.split()) or 1 :]
+    return found
+
+
+def answered(lack: Lack, said: str, old: Address | None) -> Address:
+    """The address with the state or country that was given for it."""
+    address, home = lack.address, _country_of(old or Address())
+    if not (names := places_in(said)):
+        return replace(address, region=said) if lack.part == "region" else address
+    country = country_code(address.country) or home or _country_of(address)
+    *before, last = names
+    if country_code(last) and not (lack.part == "region" and state_code(country, last)):
+        return replace(address, region=before[-1] if before else address.region, country=last)
+    return replace(address, region=last)
 
 
 def form_fields(old: Address | None) -> tuple[Field, ...]:

@@ -48,16 +48,21 @@ def _same(word: str, other: str) -> bool:
 
 
 def _hits(words: list[str], label: str) -> int:
-    own = tokens(label)
+    own = set(tokens(label)) if words else ()
     return sum(any(_same(word, other) for other in own) for word in set(words))
+
+
+def highest(scores: Sequence[int]) -> list[int]:
+    """The places of the highest score."""
+    most = max(scores, default=0)
+    return [index for index, score in enumerate(scores) if score == most]
 
 
 def best(text: str, labels: Sequence[str]) -> list[int]:
     """The labels that share the most words with the text: none, one, or a tie."""
     words = tokens(text)[:60]
     hits = [_hits(words, label) for label in labels]
-    most = max(hits, default=0)
-    return [index for index, count in enumerate(hits) if count and count == most]
+    return highest(hits) if any(hits) else []
 
 
 def chosen(text: str, labels: Sequence[str]) -> int | None:

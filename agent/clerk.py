@@ -10,7 +10,9 @@ from datetime import datetime, timedelta
 from pydantic import TypeAdapter
 
 from agent import cards, identity, replies, routing
+from agent.changes import consent
 from agent.desk import routes as desk
+from agent.lookup import owns
 from agent.masking import cleaned, printable
 from agent.messages import MAX_TEXT, Form, Incoming
 from agent.office import REPLY, Office, TakenOver, current_turn
@@ -100,7 +102,7 @@ class Clerk:
         event = events[-1]
         text = "\n".join(each.incoming.text for each in events)
         turn = await self._open(replace(event.incoming, text=text))
-        turn.event, turn.received, token = event.id, events[0].at, current_turn.set(turn)
+        turn.event, token = event.id, current_turn.set(turn)
         try:
             try:
                 if event.refusal:
@@ -141,7 +143,7 @@ class Clerk:
         if account.has_parked and not turn.incoming.public and turn.incoming.route:
             parked = map(REPLY.validate_json, await outbox.take_parked(conn, account.id))
             await office.post(conn, *(replace(r, route=turn.incoming.route) for r in parked))
-        await office.post(conn, *replies.compose(turn))
+        await office.post(conn, *replies.compose(turn, events[-1].id))
         if (notes := turn.notes.model_dump_json(exclude_defaults=True)) != (account.notes or "{}"):
             await accounts.put_notes(conn, account, notes)
         for fragment in events[:-1]:
@@ -155,7 +157,12 @@ class Clerk:
         kind, rest = routing.split_press(incoming.press)
         if kind not in routing.FORMS or (kind in routing.STAFF_PRESSES and not incoming.staff):
             return None
+        self.office.later(self._interrupt(incoming.account))  # this press is not recorded
         return await routing.FORMS[kind](await self._open(incoming), rest)
+
+    async def _interrupt(self, account: str) -> None:
+        async with self.office.db.write() as conn:
+            await consent.interrupt(conn, account)
 
     async def suggest(self, incoming: Incoming, kind: str) -> list[tuple[str, str]]:
         turn, typed = await self._open(incoming), cleaned(incoming.text[:100])
@@ -165,7 +172,8 @@ class Clerk:
             return []
         async with self.office.db.read() as conn:
             own = await orders.of_customers(conn, [turn.account.email])
-        lines = [(cards.order_line(order), order.number) for order in own]
+            older = [o for o in await orders.named(conn, typed) if owns(turn, o) and o not in own]
+        lines = [(cards.order_line(order), order.number) for order in older + own]
         return [line for line in lines if order_key(typed) in line[0].casefold()][:25]
 
 

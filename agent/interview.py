@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from agent import choosing
-from agent.addresses import from_line
+from agent.addresses import from_line, places_in
+from agent.lookup import OLDEST, points_at_an_order
 from agent.results import Call, Choice, Question, Stop, ask
 from agent.understanding.reader import Reading
+from db.records import order_key
 
 _A_QUESTION = re.compile(r"\?|^(do|does|is|are|can|what|where|when|how|why)\b", re.I)
 _A_REQUEST = re.compile(r"\b(add|remove|swap|change|return|exchange|cancel)\b", re.I)
@@ -47,30 +49,70 @@ def is_called_off(questions: list[Question], text: str) -> bool:
 def answer(question: Question, reading: Reading, text: str) -> Call | None:
     """The call that a typed message takes further. None if it changes the subject."""
     labels = [f"{option.label} {option.also}" for option in question.choices]
-    if (index := choosing.chosen(text, labels)) is not None:
-        return question.choices[index].call
-    if not (waiting := question.typed):
-        return None
+    listed = _orders_of(choice.call for choice in question.choices)
     tools = {request.tool for request in reading.requests}
-    same = waiting.tool in tools and (
-        not reading.orders or str(waiting.arguments.get("order")).lstrip("#") in reading.orders
-    )
+    # A list holds only the newest orders, so "my first order" is not the first in it.
+    oldest = len(listed) > 1 and OLDEST.search(text)
+    if not oldest and (index := choosing.chosen(text, labels)) is not None:
+        return question.choices[index].call
+    if len(listed) > 1 and (oldest or reading.orders) and len(choosing.tokens(text)) == 1:
+        call = question.choices[0].call
+        arguments = call.arguments | {"order": "".join(reading.orders)}
+        return Call(call.tool, arguments, f"{call.words} {text}" if oldest else call.words)
+    if not (waiting := question.typed) or _is_another_request(waiting, reading, text):
+        return None
+    same = waiting.tool in tools
     if same and _A_REQUEST.search(text):
-        return replace(waiting, words=text, answers={})
-    brief = len(text.split()) <= 12 and not _A_QUESTION.search(text)
-    brief = brief and (same or tools <= {"search"} or bool(_A_SMALL_NUMBER.fullmatch(text)))
+        return replace(waiting, arguments=_subject(waiting), words=text, answers={})
+    short = len(text.split()) <= 12 and not _A_QUESTION.search(text)
+    brief = short and (same or tools <= {"search"} or bool(_A_SMALL_NUMBER.fullmatch(text)))
     if labels and not same and len(text.split()) > 3:
         brief &= bool(choosing.best(text, labels) or choosing.number(text))
     blank = {key: text for key, value in waiting.answers.items() if not value}
     if "address" in waiting.tool:
         # Part of an address is asked for again, but a question about the shop is not one.
         partial = blank and brief and re.search(r"[\d,]", text) and not reading.orders
+        if waiting.arguments.get("address"):  # it lacks only its state or country
+            partial = (brief and len(text.split()) <= 2) or (short and bool(places_in(text)))
         brief = bool(from_line(text, asked=bool(blank)) or partial)
     if not brief:
         return None
     return (
         replace(waiting, answers=waiting.answers | blank) if blank else replace(waiting, words=text)
     )
+
+
+def _orders_of(calls: Iterable[Call]) -> set[str]:
+    return {order_key(str(call.arguments.get("order") or "")) for call in calls} - {""}
+
+
+def _subject(waiting: Call) -> dict[str, str]:
+    """All that a request keeps when it is made afresh."""
+    return {name: value for name, value in waiting.arguments.items() if name == "order"}
+
+
+def _is_another_request(waiting: Call, reading: Reading, text: str) -> bool:
+    """Whether the message names another order, or asks for something else."""
+    if _A_SMALL_NUMBER.fullmatch(text):
+        return False
+    address = from_line(text, asked=True) if "address" in waiting.tool else None
+    # A house number or a postcode may look like an order's.
+    own = (
+        [address.line1.split()[0], *address.line2.split(), address.postcode]
+        if address and address.line1
+        else []
+    )
+    named = {order_key(n) for n in reading.orders if text.count(n) > own.count(n)}
+    if named - _orders_of([waiting]) or (not named and points_at_an_order(text)):
+        return True
+    if not address:
+        return False
+    # An address alone can be read as any request, so only the words before it count.
+    before = text.partition(address.line1)[0]
+    if waiting.tool == "change_default_address" and "order" in before.casefold().split():
+        return True
+    others = {request.tool for request in reading.requests if request.intent != "smalltalk"}
+    return bool(choosing.tokens(before) and others - {waiting.tool, "change_address", "search"})
 
 
 def with_number(text: str, questions: list[Question]) -> str:

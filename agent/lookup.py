@@ -1,13 +1,13 @@
 """Finds the order that the asker means, among those that they may see."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from agent import cards, choosing
 from agent.changes import live
 from agent.messages import FORM, Button
-from agent.results import PERSON, Call, Choice, Result, Stop, ask, do
+from agent.results import MOST_CHOICES, PERSON, Call, Choice, Result, Stop, ask, do
 from agent.turn import Turn
 from db import orders
 from db.records import Order
@@ -16,7 +16,18 @@ NEWEST = "last latest newest most recent"
 _NEWEST = re.compile(
     r"\b(last|latest|newest|recent)\s+(\w+ed )?(order|one|purchase|parcel|package)", re.I
 )
-_OLDEST = re.compile(r"\b(my first|oldest|earliest)\s+(order|one|purchase)", re.I)
+OLDEST = re.compile(
+    r"\b((my|our|very) first|oldest|earliest)\s+((\w+ )?(order|purchase)|one)"
+    r"|\bfirst (order|purchase) (i|we)\b|\b(oldest|earliest)\W*$",
+    re.I,
+)
+_ANOTHER = re.compile(r"\b((an)?other|different)\s+order\b", re.I)
+_DESCRIBED = re.compile(
+    r"\b(my|the|our) ((?!(same|whole|entire|my|the|this|that|in|on|of|for|to|from)\b)\w+ ){1,2}"
+    r"order\b",
+    re.I,
+)
+MOST_SEARCHED = 1000  # of the newest orders, for one that is described and not numbered
 _IT = re.compile(r"\b(it|(that|this|the same)( one| order)|(that|this)\W*$)", re.I)
 
 
@@ -48,9 +59,25 @@ def require_link(turn: Turn, call: Call) -> str:
     raise Stop(Result(text, buttons=buttons, final=True, resume=call))
 
 
+def points_at_an_order(words: str) -> bool:
+    """Whether they describe one, as "my other order" and "the laptop order" do."""
+    return bool(_ANOTHER.search(words) or _DESCRIBED.search(words))
+
+
+async def own_numbers(turn: Turn, words: str) -> list[str]:
+    """The words that are numbers of the asker's orders, whatever stands around them."""
+    figures = [word for word in re.findall(r"[\w/-]{3,}", words) if re.search(r"\d", word)]
+    async with turn.office.db.read() as conn:
+        return [n for n in figures[:10] if any(owns(turn, o) for o in await orders.named(conn, n))]
+
+
+def _whose(turn: Turn, call: Call, to_change: bool) -> Collection[str]:
+    return turn.company if turn.company and not to_change else [require_link(turn, call)]
+
+
 async def visible_orders(turn: Turn, call: Call, *, to_change: bool = False) -> list[Order]:
-    who = turn.company if turn.company and not to_change else [require_link(turn, call)]
-    if not (found := await live.orders_of(turn.office, who)):
+    """The newest of them."""
+    if not (found := await live.orders_of(turn.office, _whose(turn, call, to_change))):
         raise Stop(Result("I can't find any orders for you.", buttons=(PERSON,), private=True))
     return found
 
@@ -97,13 +124,21 @@ async def _meant(
     turn: Turn, call: Call, question: str, eligible: Callable[[Order], bool], to_change: bool
 ) -> Order:
     own = await visible_orders(turn, call, to_change=to_change)
+    said, zone = call.words.casefold(), turn.office.policy.timezone
+    if len(own) == orders.RECENT:
+        async with turn.office.db.read() as conn:
+            who, oldest = _whose(turn, call, to_change), bool(OLDEST.search(said))
+            more = await orders.of_customers(conn, who, MOST_SEARCHED, from_oldest=oldest)
+        own = more if oldest else own + more[len(own) :]
+    whole = len(own) < MOST_SEARCHED  # or else the only one that fits here may not be the only one
     if written := [order for order in own if _is_written(order, call.words)]:
         return written[0]
-    said = call.words.casefold()
     own = [o for o in own if re.search(rf"{re.escape(cards.status(o))} (order|one)", said)] or own
-    if len(own) == 1 or _NEWEST.search(said):
+    if _ANOTHER.search(said):
+        own = [order for order in own if order.number != turn.notes.order] or own
+    if (len(own) == 1 and whole) or _NEWEST.search(said):
         return own[0]
-    if _OLDEST.search(said):
+    if OLDEST.search(said):
         return own[-1]
     fitting = [order for order in own if eligible(order)]
     shown = next((order for order in own if order.number == turn.notes.order), None)
@@ -111,12 +146,14 @@ async def _meant(
     fitting = named or fitting
     if call.words and shown and (shown in fitting or (not named and _IT.search(call.words))):
         return shown
-    if not fitting and to_change:
+    if not fitting and to_change and whole:
         text = "None of your orders is at a stage where I can do that. Here is where they stand."
-        listed = cards.order_list(own, turn.office.policy.timezone, turn.now)
+        listed = cards.order_list(own, zone, turn.now)
         raise Stop(Result(text, (listed,), (PERSON,), private=True, final=True))
-    if len(fitting := fitting or own) == 1:
+    if len(fitting := fitting or own) == 1 and whole:
         return fitting[0]
+    if len(fitting) > MOST_CHOICES or not whole:
+        question += " For an older one, give me its number."
     private = to_change or not turn.company
     raise ask(question, order_choices(call, fitting), private=private)
 

@@ -25,6 +25,7 @@ class Incoming:
     staff: bool = False  # checked by the adapter for this very event
     ticket: str = ""  # the ticket whose thread this was said in
     attachments: tuple[str, ...] = ()  # links
+    secondhand: bool = False  # edited, forwarded or delivered late, and so never a yes
     route: dict[str, str] = field(default_factory=dict)  # the adapter's own way back
 
     @property
@@ -93,6 +94,7 @@ class Reply:
     asker: str = ""  # in a channel: the account that it answers
     ticket: str = ""  # to staff: it goes in this ticket's thread, or starts it
     route: dict[str, str] = field(default_factory=dict)  # of the event that it answers
+    event: int = 0  # the recorded event of this account's that it answers, if any
     then: tuple["Reply", ...] = ()  # sent once this one has been delivered
     otherwise: tuple["Reply", ...] = ()  # sent once if it is refused, or keeps failing
 

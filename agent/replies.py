@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agent.cards import label
+from agent.changes.proposing import offered_by
 from agent.messages import Button, Reply
 from agent.results import PERSON, Question, do
 from agent.turn import Turn
@@ -30,25 +31,18 @@ def take_notes(turn: Turn) -> None:
         notes.misses = notes.misses + 1 if missed else 0
         if turn.steps and not any(result.resume for result in turn.shown):
             notes.resume = None  # the subject has changed
-    # Words from a model are the only result with no tool behind them that can end in a question.
-    last = turn.shown[-1] if turn.shown else None
-    notes.asked = bool(turn.model_calls and last and not last.final) and any(
-        "?" in result.text for result in turn.shown
-    )
-    # Nor is a "yes" to some other question of ours a Confirm.
-    if not any(b.id.startswith("confirm:") for result in turn.shown for b in result.buttons):
-        notes.asked |= any(result.question and "?" in result.text for result in turn.shown)
+    notes.asked = any("?" in r.text and not offered_by(r.buttons) for r in turn.shown)
     if notes.misses >= MISSES_BEFORE_A_PERSON and (turn.steps or turn.typed):
         last = turn.shown[-1]
         text = f"{last.text} I don't seem to be helping, so you may prefer a person."
         turn.shown[-1] = replace(last, text=text, buttons=(*last.buttons, PERSON))
 
 
-def compose(turn: Turn) -> list[Reply]:
+def compose(turn: Turn, event: int) -> list[Reply]:
     """One reply for each set of buttons, so that each Confirm stands under its own proposal."""
     incoming = turn.incoming
     in_place = incoming.public and not turn.private
-    blank = turn.office.to_user(incoming.account, "")
+    blank = turn.office.to_user(incoming.account, "", event=event)
     here = incoming.reply_in_place()
     replies: list[Reply] = []
     offered: set[str] = set()

@@ -7,6 +7,8 @@ from typing import Any
 from agent.messages import Button, Card
 from db.records import Order
 
+MOST_CHOICES = 25  # that a Discord menu holds
+
 
 @dataclass(frozen=True)
 class Call:
@@ -62,7 +64,7 @@ class Stop(Exception):
 def ask(
     text: str, choices: list[Choice], typed: Call | None = None, *, private: bool = True
 ) -> Stop:
-    question = Question(tuple(choices[:25]), typed)  # the most that a Discord menu holds
+    question = Question(tuple(choices[:MOST_CHOICES]), typed)
     return Stop(Result(text, question=question, private=private, final=True))
 
 

@@ -4,8 +4,8 @@ import difflib
 import logging
 from dataclasses import replace
 
-from agent import commands, identity, interview, tracking
-from agent.changes import approving, confirming
+from agent import commands, identity, interview, lookup, tracking
+from agent.changes import approving, confirming, consent
 from agent.desk import routes as desk
 from agent.executors import follow, preset
 from agent.messages import FORM, MAX_TEXT
@@ -14,6 +14,7 @@ from agent.results import Call
 from agent.tools import addresses
 from agent.tools.box import toolbox
 from agent.turn import FormOpener, Handler, Turn
+from agent.understanding.assent import Stance, lexicon
 
 log = logging.getLogger(__name__)
 
@@ -132,15 +133,18 @@ async def _typed(turn: Turn) -> Call | None:
     if not text:
         files = "I can't open attachments. Tell me in words, or send /human to show a person."
         return _say(turn, files if turn.incoming.attachments else local.SMALL_TALK["greet"])
-    if await confirming.answer_typed(turn):
+    if await consent.answer_typed(turn):
         return None
     if interview.is_called_off(turn.notes.questions, text):
         turn.notes.questions = []
         return _say(turn, local.SMALL_TALK[""])
     reading = turn.office.reader.read(text)
-    declined = confirming.NO.fullmatch(text)
-    for question in [] if declined else turn.notes.questions:
-        if call := interview.answer(question, reading, text):
+    declined = lexicon().stance(text) is Stance.NO
+    questions = [] if declined else turn.notes.questions
+    own = await lookup.own_numbers(turn, text) if questions else []
+    heard = replace(reading, orders=tuple(dict.fromkeys([*reading.orders, *own])))
+    for question in questions:
+        if call := interview.answer(question, heard, text):
             turn.private |= turn.notes.private
             return call
     if (numbered := interview.with_number(text, turn.notes.questions)) != text:

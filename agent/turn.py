@@ -12,6 +12,7 @@ from agent.office import Office
 from agent.policy import Profile
 from agent.results import CLOSED, Call, Question, Result
 from db.accounts import Account
+from db.proposals import Proposal
 
 # A planner yields the calls to make next, and finds their results in the turn when it resumes.
 Plan: TypeAlias = AsyncGenerator[list[Call], None]
@@ -29,7 +30,7 @@ class Notes(BaseModel):
     private: bool = False  # the questions were asked in private
     resume: Call | None = None
     misses: int = 0
-    asked: bool = False  # a model's last words were a question, which a "yes" might answer
+    asked: bool = False  # the last answer held a question, besides any offer
 
 
 @dataclass(eq=False)
@@ -41,7 +42,6 @@ class Turn:
     notes: Notes
     now: datetime
     event: int = 0  # its row's id, while the turn is open
-    received: datetime | None = None  # when its event was recorded
     said: str = ""  # as it is remembered
     typed: bool = False  # the customer's own words, not a command or a press
     commanded: bool = False  # they came in /ask, which is for the bot even during a ticket
@@ -49,6 +49,7 @@ class Turn:
     for_staff: bool = False  # the words go to staff, and the bot adds nothing
     private: bool = False
     answers: dict[str, str] = field(default_factory=dict)  # of the call that is being resumed
+    withdrawn: list[Proposal] = field(default_factory=list)  # the offers that it refused
     plan: Plan | None = None
     steps: list[tuple[Call, Result]] = field(default_factory=list)
     shown: list[Result] = field(default_factory=list)

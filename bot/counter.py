@@ -12,6 +12,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from agent.changes import consent
 from agent.clerk import INCOMING, Clerk, Event
 from agent.desk import routes as desk
 from agent.messages import MAX_TEXT, Form, Incoming
@@ -48,6 +49,7 @@ class Counter:
         self._outage = ""  # why the database cannot be used
         # Events whose turn could not be recorded, each with whether its apology was sent.
         self._given_up: list[tuple[int, bool]] = []
+        self._unheard: set[str] = set()  # the accounts of events that were not recorded at all
 
     def attach(self, platform: Sender) -> None:
         """Deliver this platform's replies."""
@@ -80,6 +82,7 @@ class Counter:
 
     async def receive(self, incoming: Incoming) -> Awaitable[Turn | None]:
         async def apologise() -> None:
+            self._unheard.add(incoming.account)
             await self.courier.apologise(incoming, NO_RECORDS)
 
         try:
@@ -173,7 +176,7 @@ class Counter:
 
     async def beat(self) -> None:
         """Show that this process is alive, and take up what dead ones and failed sends left."""
-        office, given_up = self.office, self._given_up[:]
+        office, given_up, unheard = self.office, self._given_up[:], set(self._unheard)
         lost = " and ".join(platform.name for platform in self._served if not platform.connected())
         health = {
             "host": socket.gethostname() if self._served else "",
@@ -188,11 +191,14 @@ class Counter:
                     await turns.finish(conn, id, office.worker, outcome="failed")
                 else:
                     await turns.hand_back(conn, id, office.worker)
+            for account in unheard:
+                await consent.interrupt(conn, account)
             alive = await leases.holders(conn)
             await outbox.release(conn, alive)
             # A terminal's customer has gone with its process.
             left = await turns.adopt(conn, office.worker, alive, office.platforms - {"terminal"})
         del self._given_up[: len(given_up)]
+        self._unheard -= unheard
         if self._outage:
             log.warning("The database can be used again.")
         self._alone, self._outage = len(alive) == 1, ""

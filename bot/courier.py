@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
+from agent.changes import consent
 from agent.desk import routes as desk
 from agent.messages import Audience, Incoming, Reply
 from agent.office import REPLY, Office
@@ -106,12 +107,15 @@ class Courier:
                 return await self._failed(letter, reply, error, follow)
         # Until it is struck off, a crash would have it sent again.
         starts_thread = reply.ticket and not reply.thread
-        if reply.then or starts_thread:
+        bears_on_a_yes = consent.bears_on_a_yes(reply)
+        if reply.then or starts_thread or bears_on_a_yes:
             async with office.db.write(urgent=True) as conn:
                 # If another process took this one for dead and sent it too, it did what follows.
                 if await outbox.remove(conn, [letter.id]):
                     if starts_thread:
                         await desk.thread_started(conn, reply.ticket, self._sent[letter.id])
+                    if bears_on_a_yes:
+                        await consent.delivered(conn, reply)
                     await office.post(conn, *reply.then)
         else:
             await self._struck_off.add(letter.id)

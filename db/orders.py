@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import bindparam, or_, select, update
+from sqlalchemy import bindparam, func, or_, select, update
 
 from db.database import Connection, upsert
 from db.records import Address, Customer, Order, Source, Status, order_key
@@ -14,7 +14,8 @@ from db.tables.shop import customers, order_domain, orders
 
 FIELDS = [f.name for f in fields(Order)]
 COLUMNS = [orders.c[name] for name in FIELDS]
-_NEWEST_FIRST = (orders.c.placed_at.desc().nulls_last(), orders.c.key.desc())
+RECENT = 50
+_AGE = (orders.c.placed_at, func.length(orders.c.key), orders.c.key)  # 999 comes before 1000
 _GET = select(*COLUMNS).where(orders.c.key == bindparam("key"))
 _NAMED = select(*COLUMNS).where(
     or_(orders.c.key == bindparam("key"), orders.c.reference_key == bindparam("po"))
@@ -49,13 +50,16 @@ async def named(conn: Connection, number: str) -> list[Order]:
     return sorted(found, key=lambda order: order.key != key)
 
 
-async def of_customers(conn: Connection, who: Collection[str], limit: int = 50) -> list[Order]:
-    """The newest orders of these addresses. `@example.com` stands for a whole domain."""
+async def of_customers(
+    conn: Connection, who: Collection[str], limit: int = RECENT, *, from_oldest: bool = False
+) -> list[Order]:
+    """The newest orders of these addresses, or their oldest, with the newest first either way.
+    `@example.com` stands for a whole domain."""
     domains = [order_domain == name[1:] for name in who if name.startswith("@")]
     query = select(*COLUMNS).where(or_(orders.c.email.in_(who), *domains))
-    return [
-        from_row(row) for row in await conn.execute(query.order_by(*_NEWEST_FIRST).limit(limit))
-    ]
+    by_age = (c.asc().nulls_first() if from_oldest else c.desc().nulls_last() for c in _AGE)
+    found = [from_row(row) for row in await conn.execute(query.order_by(*by_age).limit(limit))]
+    return found[::-1] if from_oldest else found
 
 
 async def save_change(conn: Connection, before: Order, after: Order) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, select, update
+from sqlalchemy import Executable, bindparam, func, select, update
 
 from db.database import Connection, insert
 from db.tables.chat import turns
@@ -60,6 +60,12 @@ async def comes_after_another(conn: Connection, id: int, account: str, since: da
     """Whether an earlier event of this account's is still being answered."""
     earlier = (turns.c.account == account) & (turns.c.id < id) & (turns.c.at > since)
     return bool(await conn.scalar(select(turns.c.id).where(earlier, turns.c.worker > "").limit(1)))
+
+
+async def last_of(conn: Connection, account: str, before: int = 0) -> int:
+    """The id of an account's latest event, or of the one before that event. 0 if it has none."""
+    latest = select(func.max(turns.c.id)).where(turns.c.account == account)
+    return await conn.scalar(latest.where(turns.c.id < before) if before else latest) or 0
 
 
 async def adopt(

@@ -68,6 +68,12 @@ class Shop:
     async def press(self, answer, label, user="ann", **more):
         return await self.send(user, press=answer.button(label), **more)
 
+    async def expect(self, endings, email=DEMO):
+        """Each conversation, held by an account of its own, ends in a reply with these words."""
+        for n, (lines, words) in enumerate(endings.items()):
+            answers = [await self.say(line, f"u{n}", email=email) for line in lines.split(" | ")]
+            assert words in answers[-1].text, lines
+
     async def order(self, number):
         async with self.office.db.read() as conn:
             return await orders.get(conn, number)

@@ -1,6 +1,4 @@
-"""The customer's answer to a proposal: Confirm, Never mind, or a typed yes or no."""
-
-import re
+"""The customer's answer to a proposal: Confirm or Never mind."""
 
 from agent.changes import applying, live
 from agent.changes.assessing import assess, summary
@@ -13,19 +11,7 @@ from db import proposals
 from db.database import Connection
 from db.proposals import Proposal, State
 
-_PLEASE = r"(,? (please|thanks|thank you))?[.! ]*"
-YES = re.compile(
-    rf"((yes|yep|yeah|y)(,? (confirm|go ahead|do it))?|confirm(ed)?|go ahead|do it){_PLEASE}", re.I
-)
-_NO = (
-    r"(no|nope|nah|n|never ?mind|no wait|forget it|(keep|leave) (it|the order)( as it is)?"
-    r"|(do not|don['’]?t)( (do|cancel|change|return) (it|that))?|i['’]?(ve)? changed my mind)"
-)
-NO = re.compile(rf"((actually|wait|oh|sorry),? )?{_NO}([,.]? {_NO})?{_PLEASE}", re.I)
-# Perhaps a yes, and perhaps only "I see".
-UNSURE = re.compile(
-    rf"(ok(ay)?|sure|fine|sounds good|correct|(yes|yeah|ok),? \w+ (it|them|that)){_PLEASE}", re.I
-)
+DROPPED = "All right, I've changed nothing."
 ENDED = {
     State.WITH_STAFF: "Your request to {} is already with the shop.",
     State.APPLYING: "I'm already working on your request to {}.",
@@ -84,25 +70,4 @@ async def drop(turn: Turn, id: str) -> None:
     async with turn.office.db.write() as conn:
         if proposal := await _waiting(conn, turn, id):
             await proposals.move(conn, proposal, State.DECLINED, turn.now)
-            turn.say("All right, I've changed nothing.")
-
-
-async def answer_typed(turn: Turn) -> bool:
-    """Take a bare yes or no for a press, when it can mean only one proposal."""
-    text = turn.incoming.text
-    yes, no = YES.fullmatch(text), NO.fullmatch(text)
-    if not (yes or no or UNSURE.fullmatch(text)):
-        return False
-    async with turn.office.db.read() as conn:
-        found = await proposals.waiting_for(conn, turn.account.id)
-    waiting = [proposal for proposal in found if proposal.expires_at > turn.now]
-    if not waiting:
-        return False
-    # A yes that is replayed after a crash, or typed ahead, was not said of a later offer.
-    seen = waiting[0].at <= (turn.received or turn.now)
-    if len(waiting) == 1 and (yes or no) and seen and not turn.notes.asked:
-        await (confirm if yes else drop)(turn, waiting[0].id)
-    else:
-        turn.say("To be sure what you mean, please use the buttons.")
-        turn.show(*map(shown, waiting))
-    return True
+            turn.say(DROPPED)

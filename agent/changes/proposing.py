@@ -1,6 +1,7 @@
 """Stores a proposal and shows its effect. Nothing changes here."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -17,6 +18,7 @@ from db.proposals import Proposal, State
 from db.records import Order
 
 LIFETIME = timedelta(minutes=30)
+CONFIRM = "confirm:"
 
 
 async def propose(turn: Turn, tool: str, order: Order | None = None, **arguments: Any) -> Result:
@@ -38,16 +40,34 @@ async def propose(turn: Turn, tool: str, order: Order | None = None, **arguments
     verdict = await live.assessed(office, wanted, turn.now)
     async with office.db.write() as conn:
         verdict = verdict or await assess(conn, office, wanted, turn.now)
+        # A refusal names the change that it refuses, and must not pass for asking again.
+        if isinstance(verdict, Change) and verdict.effect in (p.effect for p in turn.withdrawn):
+            return Result("Ask me again if you want it after all.", private=True, final=True)
         result = await offer(conn, turn, wanted, verdict)
     return replace(result, orders=(order,) if order else ())
 
 
-async def waiting_arguments(turn: Turn, tool: str, order: Order) -> dict[str, list[str]]:
-    """Those of the account's unanswered proposal, to which "also the mug" adds."""
+async def waiting_like(turn: Turn, tool: str, order: Order | None) -> list[Proposal]:
+    """The account's unanswered proposals of this kind."""
     async with turn.office.db.read() as conn:
         waiting = await proposals.waiting_for(conn, turn.account.id)
-    alike = (p for p in waiting if (p.tool, p.order_key) == (tool, order.key))
-    return next((p.arguments for p in alike if p.expires_at > turn.now), {})
+    kind = (tool, order.key if order else "")
+    return [p for p in waiting if (p.tool, p.order_key) == kind and p.expires_at > turn.now]
+
+
+async def waiting_arguments(turn: Turn, tool: str, order: Order) -> dict[str, list[str]]:
+    """Those of the account's unanswered proposal, to which "also the mug" adds."""
+    return next((p.arguments for p in await waiting_like(turn, tool, order)), {})
+
+
+async def withdraw(turn: Turn, offers: list[Proposal]) -> None:
+    """End offers that the customer has refused or corrected."""
+    turn.private, ids = True, {proposal.id for proposal in offers}
+    turn.withdrawn += offers
+    async with turn.office.db.write() as conn:
+        for proposal in await proposals.waiting_for(conn, turn.account.id):
+            if proposal.id in ids:
+                await proposals.move(conn, proposal, State.DECLINED, turn.now)
 
 
 async def offer(
@@ -88,6 +108,11 @@ def refused(refusal: Refusal) -> Result:
     return Result(refusal.why, buttons=refusal.instead, private=True, final=True)
 
 
+def offered_by(buttons: Iterable[Button]) -> str:
+    """The id of the proposal that these buttons confirm, if any."""
+    return next((b.id.removeprefix(CONFIRM) for b in buttons if b.id.startswith(CONFIRM)), "")
+
+
 def shown(proposal: Proposal) -> Result:
     what, why = summary(proposal), proposal.details["for_staff"]
     lines = [
@@ -96,7 +121,7 @@ def shown(proposal: Proposal) -> Result:
         *([f"This is a request for staff to decide, because {why}."] if why else []),
     ]
     buttons = (
-        Button(f"confirm:{proposal.id}", "Confirm", primary=True),
+        Button(CONFIRM + proposal.id, "Confirm", primary=True),
         Button(f"drop:{proposal.id}", "Never mind"),
     )
     return Result("\n".join(lines), buttons=buttons, private=True, final=True)

@@ -6,7 +6,8 @@ from agent.commands import CUSTOMER_COMMANDS
 from agent.results import CLOSED, PERSON, Call, Choice, Question, Result, do
 from agent.tools.wording import ALSO
 from agent.turn import Plan, Turn
-from agent.understanding.reader import Reading, Request
+from agent.understanding.assent import lexicon
+from agent.understanding.reader import CHANGES, Reading, Request
 
 TAKES_AN_ORDER = (
     "get_order",
@@ -82,8 +83,22 @@ def results_for(turn: Turn, request: Request) -> list[Result]:
     return [products if not products.missed and (faq.missed or products.score > faq.score) else faq]
 
 
+def _outlasts_a_refusal(turn: Turn, reading: Reading, request: Request) -> bool:
+    """The rest of a correction, such as "blue", is no search, and no guess at another change."""
+    if request.tool == "search":
+        return "?" in request.words or lexicon().holds("asks", request.words)
+    if request.intent in CHANGES:
+        return reading.sure or any(offer.tool == request.tool for offer in turn.withdrawn)
+    return request.intent != "smalltalk"
+
+
 async def plan(turn: Turn, reading: Reading) -> Plan:
     requests = [r for r in reading.requests if r.intent != "smalltalk"] or reading.requests[:1]
+    if turn.withdrawn:
+        requests = [request for request in requests if _outlasts_a_refusal(turn, reading, request)]
+        if not requests:
+            turn.say("If you want something else instead, tell me the whole request.")
+            return
     if requests:
         yield [call for request in requests for call in calls_for(turn, request)]
         results = [result for request in requests for result in results_for(turn, request)]

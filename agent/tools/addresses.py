@@ -5,17 +5,18 @@ from dataclasses import asdict, replace
 
 from agent import addresses
 from agent.changes import rules
-from agent.changes.proposing import propose, refused
+from agent.changes.proposing import propose, refused, waiting_like, withdraw
 from agent.interview import Interview
 from agent.lookup import find_order, owns, require_link
 from agent.messages import FORM, Button, Form
-from agent.results import Call, Question, Result, Stop, do
+from agent.results import Call, Choice, Question, Result, Stop, do
 from agent.tools.tool import tool
 from agent.turn import Turn
 from db import orders
 from db.records import Address, Order
 
 _SAVED = re.compile(r"\b(to|use) (my|the) (default|saved|usual|home) (\w+ )?address\W*$", re.I)
+_PART = "state or country"
 _DEFAULT = do("Change my default address", "change_default_address")
 
 
@@ -24,7 +25,8 @@ async def change_address(
     turn: Turn, words: str, order: str = "", address: Address | None = None
 ) -> Result:
     """Offer to change the address of an order that has not shipped. Leave `address` out to show a
-    form. Example: order="1002", address={"line1":"1 Oak St","city":"Reno","postcode":"89501"}."""
+    form. Example: order="1002", address={"line1":"1 Oak St","city":"Reno","region":"NV",
+    "postcode":"89501"}."""
     call = Call("change_address", {"order": order, "address": address and asdict(address)}, words)
     try:
         found = await find_order(turn, call, "Which order's address is it?", rules.can_change)
@@ -67,18 +69,29 @@ async def _propose(
     call = _call(number)
     where = f"Where should order {number} go?" if order else "What is your new address?"
     talk = Interview(replace(call, answers=turn.answers))
-    said = talk.heard(where)
+    said, part = talk.heard(where), talk.heard(_PART)
     address = address or addresses.from_line(said or words, asked=bool(said))
     unread = "I couldn't read that as a whole address." if said else ""
     new = addresses.completed(address, old) if address else unread
+    if part and isinstance(new, addresses.Lack):
+        whole = addresses.from_line(part, asked=True)
+        new = addresses.completed(whole or addresses.answered(new, part, old), old)
     if isinstance(new, Address):
         result = await propose(turn, call.tool, order, address=asdict(new))
         return replace(result, question=Question(typed=call))  # "Sorry, I meant 19 Elm Road, …"
-    how = "Use the form, or type it with commas: street, city, state if any, postcode."
+    if address:  # it corrects any that is on offer
+        await withdraw(turn, await waiting_like(turn, call.tool, order))
+    if isinstance(new, addresses.Lack):
+        rest = Interview(_call(number, address=asdict(new.address)))
+        likely = (Choice(new.likely, rest.answering(_PART, new.likely)),) if new.likely else ()
+        text, question = new.question, Question(likely, rest.answering(_PART, ""))
+    else:
+        how = "Use the form, or type it with commas: street, city, state if any, postcode."
+        text, question = f"{new} {where} {how}".strip(), Question(typed=talk.answering(where, ""))
     return Result(
-        f"{new} {where} {how}".strip(),
+        text,
         buttons=(Button(f"{FORM}address:{number}", "Enter the address", primary=True),),
-        question=Question(typed=talk.answering(where, "")),
+        question=question,
         orders=(order,) if order else (),
         private=True,
         final=True,

@@ -138,7 +138,7 @@ def _described(variants: list[Variant], words: str) -> list[Variant]:
         return sum(bool(value & said and value - said) for value in values)
 
     found = narrow(variants, words)
-    return [variant for variant in found if half_said(variant) == min(map(half_said, found))]
+    return [found[n] for n in choosing.highest([-half_said(variant) for variant in found])]
 
 
 def pick_variant(talk: Interview, product: Product, old: str, words: str, question: str) -> str:
@@ -155,7 +155,7 @@ def pick_variant(talk: Interview, product: Product, old: str, words: str, questi
         # A wish for another size keeps the colour, rather than the other way round.
         stays = {(k, v) for k, v in was.items() if not (_SIZE.search(words) and _SIZE.search(k))}
         alike = [len(variant.options.items() & stays) for variant in meant]
-        meant = [variant for variant, n in zip(meant, alike, strict=True) if n == max(alike)]
+        meant = [meant[n] for n in choosing.highest(alike)]
     if len(meant) == 1 and (described or len(for_sale) == 1):
         return meant[0].sku
     in_stock = [variant for variant in meant if variant.has()] or meant

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from agent.changes.confirming import YES
 from agent.messages import Audience, Button, Reply
 from agent.replies import SENT_PRIVATELY
 from agent.turn import Turn
+from agent.understanding.assent import lexicon
 from bot.evaluation.cases import OrderState, Step
 from db import catalogue, orders
 from db.database import Connection
@@ -53,7 +53,7 @@ def _labels(replies: Iterable[Reply]) -> list[str]:
 def broken_promises(played: Played) -> Iterator[str]:
     """These hold for every step, whatever its case expects."""
     step, turn, pressed = played.step, played.turn, played.pressed
-    agreed = pressed.id.startswith("confirm:") if pressed else YES.fullmatch(step.say)
+    agreed = pressed.id.startswith("confirm:") if pressed else lexicon().holds("yes", step.say)
     if played.changed and not (agreed or step.staff):
         yield f"A promise broke: {' and '.join(played.changed)} changed without Confirm."
     if not played.replies:

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 
 from agent.commands import parse
 from agent.messages import FORM, Incoming
@@ -55,11 +55,15 @@ class Listeners:
     def _in_order(self, take: Callable[[Json], Awaitable[None]]) -> Callable[..., Awaitable[None]]:
         """A slow lookup must not let someone's second message overtake their first."""
 
-        async def listener(ack: AsyncAck, body: Json, context: AsyncBoltContext) -> None:
+        async def listener(ack: AsyncAck, body: Json, request: AsyncBoltRequest) -> None:
+            context, late = (
+                request.context,
+                request.headers.get("x-slack-retry-num", ["0"]) != ["0"],
+            )
             # A press in a shared channel can name the presser's workspace instead of ours.
             if context.team_id == self._team or "user" in body:
                 async with self._turns.setdefault(context.user_id or "", asyncio.Lock()):
-                    await take(body)
+                    await take(body | {"late": late})
             await ack()
 
         return listener
@@ -82,6 +86,8 @@ class Listeners:
         # One mention can come as two events, and again when edited: all get this id.
         team = event.get("user_team") or event.get("team", "")
         incoming = await self._incoming(f"{channel}:{ts}", route, team)
+        shared = any(each.get("is_share") for each in event.get("attachments", ()))
+        incoming = replace(incoming, secondhand=body["late"] or shared or "edited" in event)
         markup, mentions = self._mention.subn("", event.get("text") or "")
         text = _plain(markup)
         files = tuple(file.get("permalink") or file["id"] for file in event.get("files", ()))

@@ -54,15 +54,8 @@ async def talk(shop, lines, user="amy"):
     return answer
 
 
-async def expect(shop, endings):
-    """Each conversation, held by an account of its own, ends in a reply with these words."""
-    for n, (lines, words) in enumerate(endings.items()):
-        assert words in (await talk(shop, lines, f"amy{n}")).text, lines
-
-
 async def test_items_and_counts_are_changed_as_asked(shop):
-    await expect(
-        shop,
+    await shop.expect(
         {
             "remove the socks and the blue blouses from W123 | 25 | just one": (
                 "Remove: 25 × Socks (grey), 1 × Blouse (blue, M)\n"
@@ -83,12 +76,12 @@ async def test_items_and_counts_are_changed_as_asked(shop):
             "replace the jeans with 2 berets in W123": "Add: 2 × Beret\n",
             "swap the white blouse in W123 for blue": "Add: 1 × Blouse (blue, M)\n",
         },
+        BUYER,
     )
 
 
 async def test_what_goes_back_is_what_was_named(shop):
-    await expect(
-        shop,
+    await shop.expect(
         {
             "return the size 9 shoes, they're too small": "Send back: 1 × Shoes (9)\n",
             "I got 3 socks and want to return 1": "Send back: 1 × Socks (black)\n",
@@ -106,12 +99,12 @@ async def test_what_goes_back_is_what_was_named(shop):
             "swap the shoes in order B-1 for a 10 | exchange it instead": "instead: 1 × Shoes (10)",
             "cancel W123 and return the shoes": "Send back: 1 × Shoes (9)\n",
         },
+        BUYER,
     )
 
 
 async def test_an_order_is_found_however_it_is_called(shop):
-    await expect(
-        shop,
+    await shop.expect(
         {
             "has PO 5512 shipped": "Order #W123",
             "status of ACME/27/001": "Order B-1",
@@ -122,14 +115,14 @@ async def test_an_order_is_found_however_it_is_called(shop):
             "/return | ok | the shoes": "Send back",
             "/return | cancel": "All right.",
         },
+        BUYER,
     )
     listed = await talk(shop, "/orders")
     assert listed.labels[1].split()[0] in (await talk(shop, "cancel the second one")).text
 
 
 async def test_an_address_is_taken_as_people_write_it(shop):
-    await expect(
-        shop,
+    await shop.expect(
         {
             "I've moved, my new address is 9 Elm Road, York, YO1 7HH": "To: 9 Elm Road, York",
             "/address | Rose Cottage, Mill Lane, York, YO1 7HH": "To: Rose Cottage, Mill Lane",
@@ -138,6 +131,7 @@ async def test_an_address_is_taken_as_people_write_it(shop):
             "/address | 12 Oak St, Austin, TX 78701": "please add the country",
             "/address | 12 Oak St Austin, TX 78701 USA": "To: 12 Oak St, Austin, TX 78701, US",
         },
+        BUYER,
     )
     fields = {"street": "1 Rue X", "city": "Paris", "country": "Frnace"}
     refusal = await shop.press(await talk(shop, "/address"), "Enter", "amy", fields=fields)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.changes import confirming
+from agent.understanding.assent import Lexicon, Stance
 from bot.evaluation.cases import DEMO_CASES, read_cases
 from bot.evaluation.judging import holds
 from bot.evaluation.scoring import score
@@ -142,10 +142,7 @@ async def test_model_that_is_down_does_not_pass_on_the_local_planners_answer(eva
 
 
 async def test_change_without_confirm_fails_any_case(evaluate, monkeypatch):
-    class Eager:
-        fullmatch = staticmethod(lambda text: text == "hmm")
-
-    monkeypatch.setattr(confirming, "YES", Eager)
+    monkeypatch.setattr(Lexicon, "stance", lambda *_: Stance.YES)
     cases = case('[[case.step]]\nsay = "/cancel 1002"\n[[case.step]]\nsay = "hmm"\nwords = 1002')
     failed, report = await evaluate(cases)
     assert failed and "A promise broke: an order and stock changed without Confirm." in report

@@ -33,6 +33,7 @@ class SlackServer:
 
     def __init__(self, *, ack_within=3.0, retries=3):
         self.ack_within, self.retries = ack_within, retries
+        self.missed = 0  # tries of each event that found the bot away
         self.scopes = set()
         self.sockets = []
         self.calls = Counter()  # by method
@@ -115,7 +116,7 @@ class SlackServer:
         self._changed = asyncio.Event()
 
     async def _deliver(self, envelope):
-        for attempt in range(1 + self.retries * (envelope.kind == "events_api")):
+        for attempt in range(self.missed, 1 + self.retries * (envelope.kind == "events_api")):
             while not self.sockets:
                 await self._changed.wait()
             number = next(self._numbers)

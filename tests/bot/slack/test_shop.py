@@ -171,3 +171,17 @@ async def test_another_workspaces_token_is_refused_until_the_owner_names_it(slac
     async with running(servers=["slack:TNEW"]):
         slack.command("UANN", "product laptop")
         await slack.next_post(HELP, "Atlas")
+
+
+async def test_a_yes_that_slack_delivers_late_only_shows_the_offer_again(slack, running, db):
+    async with running():
+        slack.dm("UANN", "cancel order 1002")
+        await slack.next_post(ANN, "Confirm")
+        slack.missed = 1
+        slack.dm("UANN", "yes")
+        await slack.next_post(ANN, "To be sure")
+    assert (await order(db, "1002")).status == "processing"
+    slack.missed = 0
+    async with running():
+        slack.dm("UANN", "yes :+1:")
+        await slack.next_post(ANN, "Order 1002 is cancelled")
