@@ -1,13 +1,14 @@
 """Draws records as cards. Every figure that a customer sees comes from here or from a change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime
-from textwrap import shorten
 from zoneinfo import ZoneInfo
 
 from agent.messages import Card
 from db.money import show
 from db.records import Faq, Order, Product, Source, Status, Variant
+from db.search import passages
 
 STATUS = {
     Status.UNPAID: "awaiting payment",
@@ -26,7 +27,8 @@ RETURN_STATUS = {
     "completed": "completed",
 }
 FRESH_SECONDS = 60
-MOST_VARIANTS = 12
+MOST_VARIANTS = 24
+LONGEST_TITLE, LONGEST_DESCRIPTION, LONGEST_OPTIONS = 500, 1200, 80
 
 
 def day(when: date, zone: ZoneInfo) -> str:
@@ -79,6 +81,20 @@ def tracking_card(order: Order, zone: ZoneInfo, now: datetime) -> Card:
 
 
 def order_card(order: Order, zone: ZoneInfo, now: datetime) -> Card:
+    """With only the first lines of a long list, such as a wholesale order's items."""
+    card = whole_order(order, zone, now)
+    return replace(card, fields=tuple((name, _first_lines(value)) for name, value in card.fields))
+
+
+def _first_lines(text: str) -> str:
+    if not passages.is_long(text):
+        return text
+    kept = text[: passages.PASSAGE].rsplit("\n", 1)[0]
+    left = text.count("\n", len(kept))
+    return f"{kept}\nand {left} more" if left else f"{kept}…"
+
+
+def whole_order(order: Order, zone: ZoneInfo, now: datetime) -> Card:
     def money(amount: int) -> str:
         return show(amount, order.currency) if amount > 0 else ""
 
@@ -126,18 +142,49 @@ def price_and_stock(variant: Variant) -> str:
     return ", ".join(filter(None, [price, stock]))
 
 
+def clip(text: str, most: int) -> str:
+    """On one line, and cut at a word if the script has spaces."""
+    text = " ".join(text.split())
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most * 3 // 4, most)
+    return f"{text[: space if space > 0 else most - 1]}…"
+
+
+def product_name(product: Product) -> str:
+    return clip(product.name, 200)  # a blank line would let it pass for the shop's words
+
+
+def _variant_line(variant: Variant, most: int) -> str:
+    options = clip(" / ".join(variant.options.values()), most)
+    return ": ".join(filter(None, [options, price_and_stock(variant)]))
+
+
 def product_card(product: Product, *, brief: bool = False) -> Card:
-    most = MOST_VARIANTS // 2 if brief else MOST_VARIANTS * 2
-    lines = [
-        ": ".join(filter(None, [" / ".join(v.options.values()), price_and_stock(v)]))
-        for v in product.variants[:most]
-    ]
+    most = MOST_VARIANTS // 4 if brief else MOST_VARIANTS
+    lines = [_variant_line(variant, LONGEST_OPTIONS) for variant in product.variants[:most]]
     if len(product.variants) > most:
         lines.append(f"and {len(product.variants) - most} more")
-    about = shorten(product.description, 200 if brief else 1200, placeholder="…")
-    name = " ".join(product.name.split())  # a blank line would let it pass for the shop's words
+    about = clip(product.description, 200 if brief else LONGEST_DESCRIPTION)
+    name = product_name(product)
     return Card(name, "\n".join(filter(None, [about, *lines])), url=product.url)
 
 
-def faq_card(entry: Faq) -> Card:
-    return Card(entry.question, entry.answer, url=entry.url)
+def cuts_product(product: Product) -> bool:
+    options = (" / ".join(variant.options.values()) for variant in product.variants)
+    return (
+        len(product.description) > LONGEST_DESCRIPTION
+        or len(product.variants) > MOST_VARIANTS
+        or any(len(each) > LONGEST_OPTIONS for each in options)
+    )
+
+
+def whole_product(product: Product) -> Card:
+    lines = (_variant_line(variant, passages.PART) for variant in product.variants)
+    return Card(product.name, "\n".join([product.description, *lines]), url=product.url)
+
+
+def faq_card(entry: Faq, at: int = 0) -> Card:
+    """A short answer whole. Of a long one, the passage at this offset."""
+    question = clip(entry.question, LONGEST_TITLE)
+    return Card(question, passages.around(entry.answer, at), url=entry.url)

@@ -4,7 +4,7 @@ import difflib
 import logging
 from dataclasses import replace
 
-from agent import commands, identity, interview, lookup, tracking
+from agent import commands, identity, interview, lookup, reading_on, tracking
 from agent.changes import approving, confirming, consent
 from agent.desk import routes as desk
 from agent.executors import follow, preset
@@ -170,6 +170,7 @@ COMMANDS: dict[str, Handler] = {
 PRESSES: dict[str, Handler] = {
     "do": _do,
     "pick": _pick,
+    "more": reading_on.pressed,
     "confirm": confirming.confirm,
     "drop": confirming.drop,
     "form:address": addresses.submitted,

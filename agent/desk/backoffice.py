@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from datetime import datetime
 
-from agent import cards, identity
+from agent import cards, identity, reading_on
 from agent.changes import live
 from agent.changes.approving import settled
 from agent.changes.assessing import summary
@@ -33,9 +33,9 @@ async def lookup(turn: Turn, number: str) -> None:
     if len(found) > 1 and "@" in number:
         listed = cards.order_list(found, office.policy.timezone, turn.now)
         return posts.answer(turn, "", cards=(listed,))
-    posts.answer(
-        turn, "", cards=tuple([_card(turn, await live.fresh(office, o)) for o in found[:3]])
-    )
+    for order in [await live.fresh(office, order) for order in found[:3]]:
+        rest = reading_on.of_order(turn, order)
+        posts.answer(turn, "", cards=(_card(turn, order),), buttons=rest)
 
 
 def _card(turn: Turn, order: Order) -> Card:

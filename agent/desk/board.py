@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from agent.cards import label
+from agent.cards import label, product_name
 from agent.desk import notices as shown
 from agent.desk import posts
 from agent.messages import Button
@@ -43,7 +43,7 @@ async def _handle(turn: Turn, words: str) -> str | None:
     found = await find_products(turn, words)
     if len(found) == 1:
         return found[0].handle
-    names = ", ".join(product.name for product in found)
+    names = ", ".join(map(product_name, found))
     which = f"Which product: {names}?" if found else "I can't find that product."
     posts.answer(turn, f"{which} Give its name or SKU, or shop for the whole shop.")
     return None

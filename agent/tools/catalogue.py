@@ -4,18 +4,21 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from agent import cards, choosing
+from agent import cards, choosing, reading_on
 from agent.changes.proposing import propose
 from agent.desk import learning, notices
 from agent.results import PERSON, Call, Choice, Question, Result, Stop, ask, do
 from agent.tools.tool import tool
 from agent.turn import Turn
 from db import catalogue
-from db.records import Product, Variant
+from db.records import Faq, Product, Variant
 from db.search.faq import ANSWERS
 
 LOOSE = 0.06  # what a loose match gives up, so that "update watch" gets the FAQ's answer
+UNCONVERTED = "The prices here are in another currency, so I haven't applied your limit."
 
+# A suggestion asks for its entry by name, and for a long one says where in it to look.
+_SUGGESTED = re.compile(r"(?P<question>.*) §(?P<at>[0-9]{1,9})", re.S)
 _NOT_A_NAME = re.compile(
     r"\b(tell|let|notify|alert|ping|message|know|when|once|if|as|soon|back|stock|restock\w*|"
     r"available|again|comes?|gets?|can|could|they|are)\b",
@@ -40,8 +43,10 @@ async def search_products(
     first, *others = found.products
     result = _several(found.products) if others else await _one(turn, first)
     result = replace(result, score=found.score, sure=found.named)
+    if found.unconverted:
+        result = replace(result, text=UNCONVERTED)
     if found.loose:
-        text = "This is the nearest that I can find:"
+        text = f"{result.text} This is the nearest that I can find:".strip()
         score = max(found.score - LOOSE, ANSWERS)
         return replace(result, text=text, buttons=(*result.buttons, PERSON), score=score)
     return result
@@ -69,9 +74,10 @@ async def get_product(turn: Turn, words: str, product: str) -> Result:
 async def _one(turn: Turn, product: Product) -> Result:
     sold_out = [variant for variant in product.variants if not variant.has()]
     about = sold_out[0].sku if len(sold_out) == 1 else product.handle
+    watch = (do("Tell me when it's back", "watch_stock", about),) if sold_out else ()
     return Result(
         cards=(cards.product_card(product), *await notices.for_product(turn, product)),
-        buttons=(do("Tell me when it's back", "watch_stock", about),) if sold_out else (),
+        buttons=reading_on.of_product(product) + watch,
         product=product.handle,
         skus=tuple((v.sku, product.title(v)) for v in product.variants),
     )
@@ -108,14 +114,15 @@ def variant_label(product: Product, variant: Variant) -> str:
 async def search_faq(turn: Turn, words: str, query: str) -> Result:
     """The shop's own answers on policies, delivery, payment and troubleshooting. Call it before
     answering any such question. Example: query="how long do I have to return something"."""
-    found = await turn.office.search.faq(query)
-    if found.answer:
-        card, buttons = cards.faq_card(found.answer), learning.feedback_buttons(found.answer)
+    suggested = _SUGGESTED.fullmatch(query)
+    found = await turn.office.search.faq(suggested["question"] if suggested else query)
+    if entry := found.answer:
+        named = suggested and suggested["question"] == entry.question
+        at = int(suggested["at"]) if suggested and named else found.at.get(entry.key, 0)
+        card = cards.faq_card(entry, at)
+        buttons = reading_on.of_answer(entry) + learning.feedback_buttons(entry)
         return Result(cards=(card,), buttons=buttons, score=found.score, sure=found.sure)
-    nearest = tuple(
-        Choice(entry.question, Call("search_faq", {"query": entry.question}))
-        for entry in found.nearest[:3]
-    )
+    nearest = tuple(_suggestion(near, found.at.get(near.key, 0)) for near in found.nearest[:3])
     return Result(
         "I don't know the answer to that." + (" Would one of these help?" if nearest else ""),
         buttons=(PERSON,),
@@ -123,6 +130,11 @@ async def search_faq(turn: Turn, words: str, query: str) -> Result:
         missed=True,
         score=found.score,
     )
+
+
+def _suggestion(entry: Faq, at: int) -> Choice:
+    query = f"{entry.question} §{at}" if at else entry.question
+    return Choice(entry.question, Call("search_faq", {"query": query}))
 
 
 @tool
@@ -143,5 +155,7 @@ async def watch_stock(turn: Turn, words: str, sku: str = "") -> Result:
         choices = [
             Choice(variant_label(product, v), Call("watch_stock", {"sku": v.sku})) for v in sold_out
         ]
-        raise ask(f"Which {product.name} are you waiting for?", choices, private=False)
+        raise ask(
+            f"Which {cards.product_name(product)} are you waiting for?", choices, private=False
+        )
     return await propose(turn, "watch_stock", sku=sold_out[0].sku)

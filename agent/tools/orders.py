@@ -2,7 +2,7 @@
 
 import re
 
-from agent import cards
+from agent import cards, reading_on
 from agent.changes import rules
 from agent.changes.proposing import propose
 from agent.desk import news, notices
@@ -44,7 +44,7 @@ async def get_order(turn: Turn, words: str, order: str = "") -> Result:
     return Result(
         _return_story(found) if about_return else _refund_story(found) if about_money else "",
         (card, *await notices.for_order(turn, found)),
-        _actions(found) + news.offer(turn, found),
+        _actions(found) + news.offer(turn, found) + reading_on.of_order(turn, found),
         orders=(found,),
         skus=tuple((item.sku, item.name) for item in found.items),
         private=not shared(turn, found),

@@ -1,10 +1,11 @@
 """Replies and forms drawn in Block Kit, within Slack's limits."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from agent.messages import Button, Card, Form, Reply
+from agent.messages import Button, Card, Field, Form, Reply
 from bot.slack.markup import escape
 from bot.splitting import batches, split
 
@@ -14,6 +15,7 @@ MAX_MESSAGE = 3900  # past 4,000 Slack splits a message where it likes
 MAX_SECTION = 2990  # 3,000, less room for the marks around a title
 MAX_CELL = 300  # a longer field gets the whole width
 MAX_INPUT = 3000
+CONTINUED = "+"  # ends the id of a field's further boxes
 MAX_BLOCKS = 40  # 50, less room for the buttons
 MAX_LABEL = 75
 MAX_CHOICE_BUTTONS = 5
@@ -45,17 +47,6 @@ def draw(reply: Reply) -> list[Json]:
 
 
 def modal(form: Form, metadata: str) -> Json:
-    inputs = [
-        {
-            "type": "input",
-            "block_id": field.name,
-            "label": _label(field.label),
-            "optional": not field.required,
-            "element": {"type": "plain_text_input", "action_id": "value", "multiline": field.long}
-            | ({"initial_value": field.value[:MAX_INPUT]} if field.value else {}),
-        }
-        for field in form.fields
-    ]
     return {
         "type": "modal",
         "callback_id": form.id,
@@ -63,19 +54,35 @@ def modal(form: Form, metadata: str) -> Json:
         "title": _label(form.title),
         "submit": _label("Continue"),
         "close": _label("Never mind"),
-        "blocks": inputs,
+        "blocks": [box for field in form.fields for box in _inputs(field)],
     }
 
 
 def filled_in(view: Json) -> dict[str, str]:
     """The values in a submitted `modal`."""
-    inputs = view["state"]["values"]
-    return {name: (inputs[name]["value"].get("value") or "").strip() for name in inputs}
+    values: dict[str, str] = defaultdict(str)
+    for id, box in sorted(view["state"]["values"].items()):
+        name, typed = id.rstrip(CONTINUED), box["value"].get("value") or ""
+        values[name] += typed if values[name][-1:].isspace() else f" {typed}"
+    return {name: value.strip() for name, value in values.items()}
 
 
 def pressed(action: Json) -> str:
     """The id of the button or choice behind an action."""
     return str((action.get("selected_option") or action).get("value", ""))
+
+
+def _inputs(field: Field) -> Iterator[Json]:
+    """A value that is too long for one box goes on in the next."""
+    for number, part in enumerate(split(field.value, MAX_INPUT) or [""]):
+        yield {
+            "type": "input",
+            "block_id": field.name + CONTINUED * number,
+            "label": _label("Continued" if number else field.label),
+            "optional": bool(number) or not field.required,
+            "element": {"type": "plain_text_input", "action_id": "value", "multiline": field.long}
+            | ({"initial_value": part} if part else {}),
+        }
 
 
 def _card(card: Card) -> Iterator[Json]:

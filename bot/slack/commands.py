@@ -45,21 +45,11 @@ def after_mention(words: str, staff: bool) -> str:
 
 
 def respelled(reply: Reply, prefix: str) -> Reply:
-    """The reply with each command that it names, such as `/link`, as it must be typed here."""
+    """The reply with each command that it names, such as `/link`, as it must be typed here.
 
-    def spell(text: str) -> str:
-        return _NAMED.sub(lambda _: prefix, text)
-
-    cards = tuple(
-        replace(
-            card,
-            text=spell(card.text),
-            fields=tuple((spell(name), spell(value)) for name, value in card.fields),
-            footer=spell(card.footer),
-        )
-        for card in reply.cards
-    )
-    return replace(reply, text=spell(reply.text), cards=cards)
+    Cards are left alone, since they quote customers and the shop's records.
+    """
+    return replace(reply, text=_NAMED.sub(lambda _: prefix, reply.text))
 
 
 def _fits(command: Command, arguments: dict[str, str], words: str) -> bool:

@@ -1,23 +1,23 @@
 """Decides which FAQ entry answers a question, if any does."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from db.records import Faq
 from db.search.encoder import WIDTH, Encoder, Vectors, unit
+from db.search.long_answers import IN_ANSWER, LongAnswers, Spot
+from db.search.passages import is_long
 from db.search.vectors import Packed
 from db.search.words import WordIndex, alone, encodable, split, terms
 
 ANSWERS = 0.5  # the score from which a result is offered, here and for products
 NEAREST = 3
-MAX_SENTENCES = 8
 RIVALS = 2
 SHORTLIST = 6  # entries whose sentences are compared one by one
-IN_ANSWER = 0.8  # what a word in the answer is worth beside one in the question
 WORDS = 0.1  # what shared words add to nearness in meaning
 ONLY_ONE = 0.05  # and more, for the only entry that holds every word
 DETAIL = 0.07  # how much nearer than the subject one sentence must be
@@ -44,12 +44,14 @@ class FaqFound:
     nearest: tuple[Faq, ...] = ()  # other entries worth offering
     score: float = 0.0  # from 0 to 1; there is an answer from 0.5
     sure: bool = False  # so near that a model would add nothing
+    at: Mapping[str, int] = field(default_factory=dict)  # by key: where a long entry answers
 
 
 def texts(entry: Faq) -> list[str]:
-    """What is encoded: the question, the whole entry, then each sentence of the answer."""
-    sentences = [s for s in re.split(r"(?<=[.!?])\s+|\n+", entry.answer) if len(s) > 15]
-    return [entry.question, f"{entry.question} {entry.answer}", *sentences[:MAX_SENTENCES]]
+    """What is encoded: the question, the whole entry, then each sentence of a short answer."""
+    split_up = [] if is_long(entry.answer) else re.split(r"(?<=[.!?])\s+|\n+", entry.answer)
+    sentences = [sentence for sentence in split_up if len(sentence) > 15]
+    return [entry.question, f"{entry.question} {entry.answer}", *sentences]
 
 
 class FaqIndex:
@@ -61,7 +63,7 @@ class FaqIndex:
         self._words = WordIndex()
         for entry in entries:
             self._words.add((entry.answer, IN_ANSWER), (entry.question, 1.0))
-        self._packed = packed
+        self._packed, self.long = packed, LongAnswers(entries)
         topics = [0.7 * question + 0.3 * whole for question, whole in (unit(p[:2]) for p in packed)]
         self._topics = unit(np.array(topics).reshape(-1, WIDTH))
 
@@ -70,11 +72,15 @@ class FaqIndex:
             return FaqFound(None)
         query = self._words.respell(query, self._encoder)
         words = split(query)
-        held = self._words.coverage(terms(words))
-        if self._encoder and encodable(query):
-            near, scale = self._by_meaning(self._encoder.one(query), held), BY_MEANING
+        said = terms(words)
+        vector = self._encoder.one(query) if self._encoder and encodable(query) else None
+        held, spots = self._words.coverage(said), self.long.find(said, vector)
+        for row, spot in spots.items():
+            held[row] = spot.held  # words that are pages apart say nothing together
+        if vector is not None:
+            near, scale = self._by_meaning(vector, held, spots), BY_MEANING
         else:
-            near, scale = self._by_words(terms(words), held), BY_WORDS
+            near, scale = self._by_words(said, held), BY_WORDS
         verbatim = self._as_asked.get(tuple(words))
         if verbatim is not None:
             near[verbatim] = 2
@@ -85,19 +91,27 @@ class FaqIndex:
         evidence = best + LEAD * lead
         score = float(np.interp(evidence, (0, scale.answers, 1.6), (0, ANSWERS, 1)))
         # A brief query needs less, but that gives it no edge over a product that was asked for.
-        if evidence >= np.interp(len(terms(words)), (2, 5), (scale.briefly, scale.answers)):
+        if evidence >= np.interp(len(said), (2, 5), (scale.briefly, scale.answers)):
             score = max(score, ANSWERS)
         offered = [self._entries[row] for row in order if near[row] >= scale.related]
+        # A question that only names a long entry gets its beginning.
+        at = {
+            self._entries[row].key: spots[row].at
+            for row in order
+            if row in spots and said - terms(split(self._entries[row].question))
+        }
         if score < ANSWERS:
-            return FaqFound(None, tuple(offered[:NEAREST]), score)
+            return FaqFound(None, tuple(offered[:NEAREST]), score, at=at)
         sure = bool(best >= scale.sure and best - max(rivals, default=0) >= SURE_LEAD)
-        return FaqFound(self._entries[order[0]], tuple(offered[1 : 1 + NEAREST]), score, sure)
+        return FaqFound(self._entries[order[0]], tuple(offered[1 : 1 + NEAREST]), score, sure, at)
 
-    def _by_meaning(self, vector: Vectors, held: Vectors) -> Vectors:
+    def _by_meaning(self, vector: Vectors, held: Vectors, spots: Mapping[int, Spot]) -> Vectors:
         near: Vectors = np.einsum("ew,w", self._topics, vector)
         # A question about one detail is nearer to its sentence than to the entry's subject.
         for row in _likeliest(near + held / 2):
             near[row] = max(near[row], (unit(self._packed[row][1:]) @ vector).max() - DETAIL)
+        for row, spot in spots.items():
+            near[row] = max(near[row], spot.near - DETAIL)
         near[alone(held > IN_ANSWER - 0.01)] += ONLY_ONE
         return near + WORDS * held
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from sqlalchemy import select
 
-from db import catalogue
+from db import catalogue, marks
 from db.database import Database
 from db.records import Product
 from db.search import faq, grouping, vectors
@@ -34,6 +34,7 @@ class ProductsFound:
     named: bool = False  # the query names the first product, or one of its SKUs
     unfit: tuple[Product, ...] = ()  # when none fits: those of the wrong price, stock or option
     loose: bool = False  # the first may be only a neighbour of what was asked for
+    unconverted: bool = False  # a price limit was left out, as nothing is priced in its currency
 
 
 class Search:
@@ -73,7 +74,7 @@ class Search:
         if fitting := await self._read(matches, wishes, limit):
             best = fitting[0][0]
             found = tuple(product for _, product in fitting)
-            return ProductsFound(found, best.score, best.named, loose=best.loose)
+            return ProductsFound(found, best.score, best.named, (), best.loose, wishes.unconverted)
         others = await self._read(matches or unfit, Wishes(), limit)
         return ProductsFound(unfit=tuple(product for _, product in others))
 
@@ -110,6 +111,7 @@ class Search:
 
     async def _index_faq(self) -> None:
         async with self.db.read() as conn:
+            revision = await marks.get(conn, catalogue.FAQ_REVISION)
             entries = await catalogue.faq_entries(conn)
         packed = {}
         if self.encoder:
@@ -117,6 +119,19 @@ class Search:
             packed = await vectors.of(self.db, self.encoder, "faq", texts)
         self._faq = await asyncio.to_thread(FaqIndex, entries, list(packed.values()), self.encoder)
         await vectors.drop_stale(self.db, "faq")
+        await vectors.drop_stale(self.db, "sentences")
+        if self.encoder:
+            await self._encode_long_answers(self.encoder, revision)
+
+    async def _encode_long_answers(self, encoder: Encoder, revision: str | None) -> None:
+        """This can take minutes, so it gives way to a changed FAQ, whose index carries it on."""
+        long = self._faq.long
+        for key, sentences in list(long.unencoded.items()):
+            found = await vectors.of(self.db, encoder, "sentences", {key: sentences})
+            long.put_vectors(key, found[key])
+            async with self.db.read() as conn:
+                if await marks.get(conn, catalogue.FAQ_REVISION) != revision:
+                    return
 
     async def _index_products(self) -> None:
         index = ProductIndex(self.encoder) if self._products.worn else self._products

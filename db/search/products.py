@@ -4,16 +4,15 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from db.money import to_decimal
 from db.records import Product
-from db.search.encoder import WIDTH, Encoder, Vectors, unit
+from db.search.encoder import WIDTH, Encoder, unit
 from db.search.faq import ANSWERS
-from db.search.vectors import Packed
+from db.search.vectors import Packed, highest, likeness, signs
 from db.search.wishes import Wishes, kind, read_choices, read_limits, read_unwanted, spelling
 from db.search.words import WordIndex, alone, encodable, fold, split, terms
 
@@ -67,6 +66,7 @@ class ProductIndex:
         self._row_of: dict[str, int] = {}
         self._skus: dict[str, int] = {}  # folded
         self._options: dict[str, set[str]] = defaultdict(set)
+        self._currencies: set[str] = set()
         self._rows = np.zeros(0, _ROW)
         self._vectors = np.zeros((0, WIDTH), np.int8)
         self._signs = np.zeros((WIDTH // 64, 0), np.uint64)
@@ -88,6 +88,7 @@ class ProductIndex:
             return
         if product.handle not in self._row_of:
             self._add(product, options)
+        self._currencies.update(v.currency for v in product.variants if v.price is not None)
         prices = [to_decimal(v.price, v.currency) for v in product.variants if v.price is not None]
         self._rows[self._row_of[product.handle]] = (
             True,
@@ -101,7 +102,7 @@ class ProductIndex:
         row = self._row_of[handle]
         vector = unit(packed).mean(axis=0)
         self._vectors[row] = (vector * _SCALE).round().clip(-127, 127)
-        self._signs[:, row] = _signs(vector)
+        self._signs[:, row] = signs(vector)
         del self.unencoded[handle]
 
     def _add(self, product: Product, options: list[tuple[str, str]]) -> None:
@@ -160,6 +161,7 @@ class ProductIndex:
             words = rest = split(text)
         else:
             wishes, text = read_limits(query, wishes)
+            wishes = wishes.in_a_shop_of(self._currencies)
             unwanted, text = read_unwanted(text, self._options)
             exact = [self._row_of[code] for code in _codes(text) if code in self._row_of]
             text = self._words.respell(self._words.rejoin(text), self._encoder)
@@ -172,7 +174,7 @@ class ProductIndex:
             ranked = self._rank(text, subject, wishes, allowed)
         elif wishes.choices:
             held = self._words.coverage(terms(wishes.choices))
-            rows = _best(held, allowed & (held > 0))
+            rows = highest(held, allowed & (held > 0), SHORTLIST)
             ranked = self._list(rows[np.argsort(-held[rows], kind="stable")], wishes)
         elif not text or wishes != Wishes() or terms(words) & BROWSING or _ON_OFFER.search(text):
             ranked = self._list(np.flatnonzero(allowed), wishes)
@@ -199,11 +201,12 @@ class ProductIndex:
         priority = held + 0.3 * liked + allowed
         if wishes.by_price:
             priority = priority - 1e-9 * np.nan_to_num(self._price_order(wishes))
-        rows = _best(priority, live & (held > 0))
+        rows = highest(priority, live & (held > 0), SHORTLIST)
         near = np.zeros(len(rows), np.float32)
         if self._encoder and encodable(text):
             vector = self._encoder.one(text)
-            rows = np.union1d(rows, _best(self._likeness(vector) + WIDTH // 8 * allowed, live))
+            alike = likeness(self._signs[:, : len(allowed)], vector) + WIDTH // 8 * allowed
+            rows = np.union1d(rows, highest(alike, live, SHORTLIST))
             near = np.einsum("rw,w", self._vectors[rows], vector) / _SCALE
         held, liked, words = held[rows], liked[rows], split(text)
         # Any two nouns are somewhat alike, while a long sentence is never very near a product.
@@ -216,7 +219,7 @@ class ProductIndex:
 
         said = terms(words)
         naming = np.zeros(len(rows))
-        for at in _best(scores, held > 0, NAMED_AMONG):
+        for at in highest(scores, held > 0, NAMED_AMONG):
             naming[at] = self._words.share(terms(split(self._names[rows[at]])), said)
         scores = np.maximum(scores, ANSWERS * (naming == 1)) + 0.1 * naming**2
         # "The Atlas" names a product too, as long as there is only one.
@@ -267,24 +270,6 @@ class ProductIndex:
     def _price_order(self, wishes: Wishes) -> NDArray[np.float64]:
         prices = self._rows["cheapest" if wishes.by_price > 0 else "dearest"]
         return np.asarray(wishes.by_price * prices[: len(self._handles)])
-
-    def _likeness(self, vector: Vectors) -> NDArray[np.int16]:
-        """A rough nearness of every row, from one bit of each dimension."""
-        agreeing = ~(self._signs[:, : len(self._handles)] ^ _signs(vector)[:, None])
-        likeness: NDArray[np.int16] = np.bitwise_count(agreeing).sum(axis=0, dtype=np.int16)
-        return likeness
-
-
-def _signs(vector: Vectors) -> NDArray[np.uint64]:
-    return np.packbits(vector > 0).view(np.uint64)
-
-
-def _best(
-    scores: NDArray[Any], among: NDArray[np.bool_], count: int = SHORTLIST
-) -> NDArray[np.intp]:
-    """The positions of the highest scores, in no order."""
-    rows = np.flatnonzero(among)
-    return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]
 
 
 def _codes(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +10,18 @@ from sqlalchemy import delete, select
 
 from db.database import Database, upsert
 from db.records import digest
-from db.search.encoder import WIDTH, Encoder
+from db.search.encoder import WIDTH, Encoder, Vectors
 from db.tables.search import vectors
 from db.tables.shop import faq, products
 
-Kind: TypeAlias = Literal["product", "faq"]
+Kind: TypeAlias = Literal["product", "faq", "sentences"]
 Packed: TypeAlias = NDArray[np.int8]  # a row for each text; `unit` makes vectors of them
 
 BATCH = 200
 _OWNERS = {
     "product": select(products.c.handle).where(products.c.published),
     "faq": select(faq.c.key),
+    "sentences": select(faq.c.key),  # of a long answer
 }
 
 
@@ -61,6 +62,24 @@ async def drop_stale(db: Database, kind: Kind) -> None:
         async with db.write() as conn:
             batch = vectors.c.key.in_(keys[start : start + BATCH])
             await conn.execute(delete(vectors).where(own, batch))
+
+
+def signs(vectors: Vectors | Packed) -> NDArray[np.uint64]:
+    """One bit of each dimension."""
+    return np.packbits(vectors > 0, axis=-1).view(np.uint64)
+
+
+def likeness(columns: NDArray[np.uint64], vector: Vectors) -> NDArray[np.int16]:
+    """A rough nearness to each column of `signs`."""
+    agreeing = ~(columns ^ signs(vector)[:, None])
+    alike: NDArray[np.int16] = np.bitwise_count(agreeing).sum(axis=0, dtype=np.int16)
+    return alike
+
+
+def highest(scores: NDArray[Any], among: NDArray[np.bool_], count: int) -> NDArray[np.intp]:
+    """The positions of the highest scores, in no order."""
+    rows = np.flatnonzero(among)
+    return rows if len(rows) <= count else rows[np.argpartition(-scores[rows], count)[:count]]
 
 
 def _encode(encoder: Encoder, texts: Mapping[str, Sequence[str]]) -> dict[str, bytes]:

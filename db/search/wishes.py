@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
+from babel.numbers import get_currency_name, get_currency_symbol
+
 from db.money import to_decimal
 from db.records import Product, Variant
 from db.search.words import FILLER, split
@@ -16,6 +18,9 @@ _HAIR = Decimal("0.0001")  # less than any coin: "under 100" leaves out 100
 
 _SIGN = r"(?:(?:us|[ac])?\$|[€£¥₹]|usd|eur|gbp)"
 _UNIT = rf"(?:(?:dollars?|bucks|euros?|pounds|quid|yen|usd|eur|gbp)\b|{_SIGN})"
+_SIGNS = re.compile(rf"(?<![a-z]){_UNIT}|[$€£¥₹]")
+_SIGN_OF = {"dollar": "$", "buck": "$", "euro": "€", "pound": "£", "quid": "£", "yen": "¥"}
+_SIGN_OF |= {"us$": "usd", "a$": "aud", "c$": "cad"}
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,3}){0,4}k?(?![.,]?\d)"
 _MONEY = rf"(?:{_SIGN} ?{_NUMBER}(?: ?{_UNIT})?|{_NUMBER} ?{_UNIT})"
 # A bare number is a price unless a unit follows it, as in "under 2 kg".
@@ -62,6 +67,8 @@ _SIZE = re.compile(r"x*[sml]|[\d.]+")
 class Wishes:
     least: Decimal = Decimal(0)
     most: Decimal = NO_LIMIT
+    signs: Set[str] = frozenset()  # that the amounts were typed with: "$", "eur"
+    unconverted: bool = False  # nothing is priced in their currency, so they were left out
     in_stock: bool = False
     by_price: int = 0  # 1 for the cheapest first, -1 for the dearest
     choices: Mapping[str, Set[str]] = field(default_factory=dict)  # "blue": options it is one of
@@ -70,6 +77,14 @@ class Wishes:
     @property
     def priced(self) -> bool:
         return self.least > 0 or self.most < NO_LIMIT or bool(self.by_price)
+
+    def can_compare(self, currency: str) -> bool:
+        return self.signs <= _signs_of(currency)
+
+    def in_a_shop_of(self, currencies: Set[str]) -> "Wishes":
+        if not currencies or any(map(self.can_compare, currencies)):
+            return self
+        return replace(self, least=Decimal(0), most=NO_LIMIT, signs=frozenset(), unconverted=True)
 
     def narrow(self, product: Product) -> Product | None:
         """The product with only the variants that fit, or None if none does."""
@@ -93,7 +108,8 @@ class Wishes:
             return False
         if variant.price is None:
             return not self.priced
-        return self.least <= to_decimal(variant.price, variant.currency) <= self.most
+        price = to_decimal(variant.price, variant.currency)
+        return self.can_compare(variant.currency) and self.least <= price <= self.most
 
     def _chosen(self, product: Product) -> dict[str, set[str]] | None:
         """The wanted values of each of its options. None if it comes only in others."""
@@ -116,6 +132,14 @@ class Wishes:
         return None if lacking & stated else chosen
 
 
+@lru_cache(maxsize=256)
+def _signs_of(currency: str) -> frozenset[str]:
+    """Its code, and the sign that it shares with its namesakes: "$" for any dollar or peso."""
+    symbol, name = get_currency_symbol(currency, "en_US"), get_currency_name(currency, locale="en")
+    shared = (_SIGN_OF.get(word, "$" * (word == "peso")) for word in name.lower().split())
+    return frozenset({currency.lower(), symbol[-1], *shared})
+
+
 @lru_cache(maxsize=4096)
 def spelling(text: str) -> str:
     """The form in which "256 GB" is "256gb", and "Medium" is "M"."""
@@ -132,10 +156,14 @@ def read_limits(query: str, given: Wishes) -> tuple[Wishes, str]:
     """The given wishes with those about price and stock added, and the rest of the query."""
     rest = re.sub(r'^([^"]*\d)["”](?!.*")', r"\1 inch", " ".join(query.lower().split()))
 
+    signs: set[str] = set()
+
     def take(pattern: re.Pattern[str]) -> list[Decimal]:
         nonlocal rest
         found = pattern.search(rest)
         rest = pattern.sub("", rest, count=1)
+        typed = _SIGNS.findall(found[0]) if found else []
+        signs.update(_SIGN_OF.get(sign.removesuffix("s"), sign) for sign in typed)
         return [_amount(number) for number in re.findall(_NUMBER, found[0])] if found else []
 
     between = sorted(take(_RANGE)) or [a * n / 4 for a in take(_ABOUT) for n in (3, 5)]
@@ -147,6 +175,7 @@ def read_limits(query: str, given: Wishes) -> tuple[Wishes, str]:
     wishes = Wishes(
         least=max([given.least, *least]),
         most=min([given.most, *most]),
+        signs=frozenset(signs),
         in_stock=given.in_stock or bool(_STOCK.search(rest) and not _ASKS_STOCK.search(rest)),
         by_price=0 if not order else 1 if order[1] else -1,
     )

@@ -18,3 +18,9 @@ async def test_a_neighbour_is_offered_as_one(shop):
     assert "nearest" in near.text
     assert "Talk to a person" in near.labels
     assert "nearest" not in meant.text
+
+
+async def test_a_limit_in_another_currency_is_not_applied_and_the_reply_says_so(shop):
+    foreign = await shop.say("/product laptop under ¥5000")
+    assert "haven't applied your limit" in foreign.text and "Atlas" in foreign.text
+    assert "your limit" not in (await shop.say("/product laptop under $5000")).text

@@ -13,7 +13,7 @@ from bot.counter import open_counter
 from bot.discord.platform import DiscordPlatform
 from bot.settings import Settings
 from bot.slack.platform import SlackPlatform
-from db import accounts
+from db import accounts, catalogue
 from db.files.demo import load_demo
 from tests.chatting import DEMO
 from tests.standins.discord import Discord
@@ -228,6 +228,21 @@ async def test_staff_on_slack_answer_by_the_button_or_the_command(slack, running
         slack.mention("USAM", "reply Note the serial number", STAFF, ticket.ts)
         await slack.next_post(ANN, "Sam (staff): Note the serial number")
     assert "chargeback" not in on_slack(slack, ANN)
+
+
+async def test_slack_changes_no_quoted_words_and_cuts_no_saved_answer(slack, db, running):
+    answer = "Hold the crown.\n" * 240 + "Let go."
+    async with running("slack", [SlackPlatform]):
+        slack.command("UANN", "human your /help page is down")
+        ticket = await slack.next_post(STAFF, "your /help page")
+        await slack.next_post(ANN, "staff have your message")
+        slack.say("USAM", answer, STAFF, ticket.ts)
+        slack.press("USAM", await slack.next_post(STAFF, "Sent to"), "Save as FAQ")
+        await slack.modal("USAM")
+        slack.submit("USAM", question="How do I reset a watch?")
+        await slack.next_post(dm("USAM"), "from now on")
+    async with db.read() as conn:
+        assert answer in [entry.answer for entry in await catalogue.faq_entries(conn)]
 
 
 async def test_each_platform_may_have_its_own_process(slack, discord, running):

@@ -17,10 +17,10 @@ LAMP = Product("lamp", "Lamp", variants=tuple(Variant(str(n), n * 100) for n in 
         ("lamp under $100", [20, 50]),
         ("lamp for less than 100 dollars", [20, 50]),
         ("lamp under 100, please", [20, 50]),
-        ("lamp up to €100", [20, 50, 100]),
+        ("lamp up to US$100", [20, 50, 100]),
         ("lamp, no more than $50", [20, 50]),
         ("lamp $50 or less", [20, 50]),
-        ("lamp under 50,50 €", [20, 50]),
+        ("lamp under 50,50 $", [20, 50]),
         ("lamp under $1,000", [20, 50, 100]),
         ("lamp under 1.5k", PRICES),
         ("lamp over $100", [1200]),
@@ -37,6 +37,31 @@ def test_price_is_read_as_people_write_it(query, prices):
     wishes, rest = read_limits(query, Wishes())
     assert [variant.price // 100 for variant in wishes.narrow(LAMP).variants] == prices
     assert rest.startswith("lamp")
+
+
+@pytest.mark.parametrize(
+    ("limit", "currencies"),
+    [
+        ("under 50", "USD CAD SGD EUR GBP JPY"),
+        ("under $50", "USD CAD SGD"),
+        ("under 50 bucks", "USD CAD SGD"),
+        ("under $50 usd", "USD"),
+        ("up to C$50", "CAD"),
+        ("under 50,50 €", "EUR"),
+        ("between 5 and 50 euros", "EUR"),
+        ("under 50gbp", "GBP"),
+        ("over 5 quid", "GBP"),
+        ("under ¥5000", "JPY"),
+    ],
+)
+def test_an_amount_is_compared_only_with_prices_in_its_currency(limit, currencies):
+    priced = [
+        Variant(c, 20 if c == "JPY" else 2000, c)
+        for c in ["USD", "CAD", "SGD", "EUR", "GBP", "JPY"]
+    ]
+    wishes, _ = read_limits(f"lamp {limit}", Wishes())
+    fitting = wishes.narrow(Product("lamp", "Lamp", variants=tuple(priced))).variants
+    assert " ".join(variant.currency for variant in fitting) == currencies
 
 
 @given(st.decimals("0.01", "999999", places=2), st.sampled_from(["${}", "${:,}", "{} EUR"]))
