@@ -6,6 +6,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from agent.messages import Card
+from db.books import DISPUTED
 from db.money import show
 from db.records import Faq, Order, Product, Source, Status, Variant
 from db.search import passages
@@ -114,8 +115,8 @@ def whole_order(order: Order, zone: ZoneInfo, now: datetime) -> Card:
             for r in order.returns
         ),
         "Paid back": money(order.refunded),
-        "Refund owed": money(-order.balance),
-        "Left to pay": money(order.balance),
+        "Refund owed": order.hold != DISPUTED and money(-order.balance),
+        "Left to pay": order.hold != DISPUTED and money(order.balance),
     }
     card = tracking_card(order, zone, now)
     fields = card.fields + tuple((name, value) for name, value in rows.items() if value)

@@ -5,7 +5,7 @@ import logging
 from dataclasses import replace
 
 from agent import commands, identity, interview, lookup, reading_on, tracking
-from agent.changes import approving, confirming, consent
+from agent.changes import approving, confirming, consent, settling
 from agent.desk import routes as desk
 from agent.executors import follow, preset
 from agent.messages import FORM, MAX_TEXT
@@ -180,8 +180,8 @@ PRESSES: dict[str, Handler] = {
 STAFF_PRESSES: dict[str, Handler] = {
     "approve": approving.approve,
     "decline": approving.decline,
-    "settle": approving.settle,
-    "handled": approving.handled,
+    "settle": settling.settle,
+    "handled": settling.settle,
     **desk.STAFF_PRESSES,
 }
 FORMS: dict[str, FormOpener] = {

@@ -1,4 +1,4 @@
-"""Writes records that come from outside: a file, a live store or staff.
+"""Writes products, customers and answers from outside: a file, a live store or staff.
 
 Each function takes one short batch, inside the caller's transaction. What was changed here
 outlasts a file that does not show it, unless `overwrite` is given.
@@ -6,12 +6,11 @@ outlasts a file that does not show it, unless `overwrite` is given.
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 
-from db import catalogue, confirmed, marks, orders
+from db import catalogue, marks
 from db.database import Connection, upsert
 from db.records import Customer, Faq, Order, Product, Source, digest
 from db.tables import shop
@@ -29,6 +28,8 @@ class Tally:
     changed: int = 0
     unchanged: int = 0
     skipped: list[str] = field(default_factory=list)  # each names the record and says why
+    overruled: bool = False  # `overwrite` would have let some of those through
+    warnings: list[str] = field(default_factory=list)
 
     def count(self, old: object, new: object) -> bool:
         """Whether `new` needs writing."""
@@ -91,55 +92,11 @@ async def put_customers(
                 replaced = None
             else:
                 tally.skipped.append(_kept(customer.email, ["address"]))
-                customer = replace(customer, address=old.address)
+                customer, tally.overruled = replace(customer, address=old.address), True
         if tally.count(old, customer):
             row = {"email": customer.email, "name": customer.name, "address": customer.address}
             rows.append(row | {"changed_from": replaced})
     await upsert(conn, shop.customers, rows)
-
-
-async def put_orders(
-    conn: Connection,
-    batch: Sequence[Order],
-    now: datetime,
-    tally: Tally,
-    *,
-    overwrite: bool = False,
-) -> None:
-    erased = await _erased(conn, {order.email for order in batch if order.email})
-    query = select(*orders.COLUMNS, shop.orders.c.changed_from, shop.orders.c.news)
-    found = await conn.execute(query.where(shop.orders.c.key.in_([o.key for o in batch])))
-    known = {(o := orders.from_row(row)).key: (o, row.changed_from, row.news) for row in found}
-    # A later file, such as a list of tracking numbers, may name their order and not them.
-    barred = await _erased(conn, [_barred(order) for order in batch if not order.email])
-    await bar_orders(conn, [order for order in batch if order.email in erased])
-    rows, same = [], []
-    for order in batch:
-        old, replaced, news = known.get(order.key, (None, None, False))
-        if old and old.source.live and not order.source.live:
-            tally.skipped.append(f"order {order.number}: the live store holds it")
-            continue
-        if order.source.live or overwrite:
-            replaced = None
-        elif old and replaced and confirmed.is_another(old, order.email, order.placed_at):
-            tally.skipped.append(
-                f"order {order.number}: another one, with {CHANGE}, has its number"
-            )
-            continue
-        elif old and replaced and (behind := confirmed.outdated(old, order, replaced)):
-            tally.skipped.append(_kept(f"order {order.number}", behind))
-            order = replace(order, **{name: getattr(old, name) for name in behind})
-        if order.email in erased or _barred(order) in barred:
-            order = replace(order, **NAMELESS)
-        if not tally.count(old, order):
-            same.append(order.key)
-            continue
-        # An order that is new here, or that a store has just taken over, is not news.
-        news = news or bool(old and old.source == order.source and old.status != order.status)
-        rows.append(orders.to_row(order) | {"as_of": now, "changed_from": replaced, "news": news})
-    await upsert(conn, shop.orders, rows)
-    if same:
-        await conn.execute(update(shop.orders).where(shop.orders.c.key.in_(same)).values(as_of=now))
 
 
 async def put_faq(
@@ -178,13 +135,21 @@ async def known_customers(conn: Connection, emails: Collection[str]) -> dict[str
     return {row.email: Customer(*row[:3]) for row in found}
 
 
-async def known_orders(conn: Connection, keys: Collection[str]) -> dict[str, Order]:
-    found = await conn.execute(select(*orders.COLUMNS).where(shop.orders.c.key.in_(keys)))
-    return {order.key: order for order in map(orders.from_row, found)}
+async def known_orders(conn: Connection, keys: Collection[str]) -> set[str]:
+    return set(await conn.scalars(select(shop.orders.c.key).where(shop.orders.c.key.in_(keys))))
 
 
 def _kept(record: str, names: list[str]) -> str:
     return f"{record}: the file lacks {CHANGE}, so this was kept: {', '.join(names)}"
+
+
+async def forgotten_orders(conn: Connection, batch: Sequence[Order]) -> set[str]:
+    """The keys of those that are a forgotten customer's."""
+    erased = await _erased(conn, {order.email for order in batch if order.email})
+    # A later file, such as a list of tracking numbers, may name their order and not them.
+    barred = await _erased(conn, [_barred(order) for order in batch if not order.email])
+    await bar_orders(conn, [order for order in batch if order.email in erased])
+    return {order.key for order in batch if order.email in erased or _barred(order) in barred}
 
 
 async def bar_orders(conn: Connection, theirs: Collection[Order]) -> None:

@@ -74,6 +74,12 @@ async def save_change(conn: Connection, before: Order, after: Order) -> None:
     await conn.execute(update(orders).where(this).values(**values, changed_from=replaced))
 
 
+async def was_changed(conn: Connection, key: str, field: str) -> bool:
+    return field in (
+        await conn.scalar(select(orders.c.changed_from).where(orders.c.key == key)) or {}
+    )
+
+
 async def customer(conn: Connection, email: str) -> Customer | None:
     query = select(customers.c.email, customers.c.name, customers.c.address)
     row = (await conn.execute(query.where(customers.c.email == email))).first()

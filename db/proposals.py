@@ -1,5 +1,6 @@
 """Proposed changes, and the audit trail of what was done."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -38,7 +39,7 @@ class Proposal:
     expires_at: datetime
 
 
-async def _where(conn: Connection, *conditions: ColumnElement[bool]) -> list[Proposal]:
+async def where(conn: Connection, *conditions: ColumnElement[bool]) -> list[Proposal]:
     rows = await conn.execute(select(proposals).where(*conditions).order_by(proposals.c.at))
     return [Proposal(*row) for row in rows]
 
@@ -48,25 +49,25 @@ async def add(conn: Connection, proposal: Proposal) -> None:
 
 
 async def get(conn: Connection, id: str) -> Proposal | None:
-    return next(iter(await _where(conn, proposals.c.id == id)), None)
+    return next(iter(await where(conn, proposals.c.id == id)), None)
 
 
 async def waiting_for(conn: Connection, account: str) -> list[Proposal]:
-    return await _where(conn, proposals.c.account == account, proposals.c.state == State.WAITING)
+    return await where(conn, proposals.c.account == account, proposals.c.state == State.WAITING)
 
 
 async def open_for(conn: Connection, order_key: str) -> list[Proposal]:
     open = (State.WAITING, State.WITH_STAFF, State.APPLYING)
-    return await _where(conn, proposals.c.order_key == order_key, proposals.c.state.in_(open))
+    return await where(conn, proposals.c.order_key == order_key, proposals.c.state.in_(open))
 
 
 async def unknown_for(conn: Connection, order_key: str, since: datetime) -> list[Proposal]:
     unknown = proposals.c.state == State.UNKNOWN
-    return await _where(conn, proposals.c.order_key == order_key, unknown, proposals.c.at > since)
+    return await where(conn, proposals.c.order_key == order_key, unknown, proposals.c.at > since)
 
 
 async def in_state(conn: Connection, state: State, before: datetime) -> list[Proposal]:
-    return await _where(conn, proposals.c.state == state, proposals.c.at < before)
+    return await where(conn, proposals.c.state == state, proposals.c.at < before)
 
 
 async def move(
@@ -76,6 +77,12 @@ async def move(
     this = update(proposals).where(proposals.c.id == proposal.id)
     await conn.execute(this.values(state=state, at=now, details=moved.details))
     return moved
+
+
+async def end_all(conn: Connection, order_keys: Collection[str], now: datetime) -> None:
+    """Other orders have taken these numbers, so no button of the earlier ones may work."""
+    for proposal in await where(conn, proposals.c.order_key.in_(order_keys)):
+        await move(conn, proposal, State.EXPIRED, now)
 
 
 async def log(conn: Connection, now: datetime, actor: str, action: str, **about: str) -> None:

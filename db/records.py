@@ -31,6 +31,7 @@ class Source(StrEnum):
 
 
 NOT_PAID = (Status.UNPAID, Status.PAYMENT_FAILED)
+ReturnStatus = Literal["requested", "approved", "declined", "completed"]
 
 
 def order_key(number: str) -> str:
@@ -115,7 +116,7 @@ class Return:
     sku: str
     quantity: int = 1
     exchange_for: str | None = None
-    status: Literal["requested", "approved", "declined", "completed"] = "requested"
+    status: ReturnStatus = "requested"
     cost: int | None = None  # of one unit after discounts, which tells two lines of a SKU apart
     balance: int = 0  # its part of the order's balance, until staff decide it
 

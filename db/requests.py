@@ -8,18 +8,15 @@ from db import orders
 from db.database import Connection
 from db.loading import LIVE_STORES
 from db.proposals import Proposal, State
-from db.records import Order, Source
+from db.records import Order
 from db.tables import shop
 from db.tables.chat import proposals
 
 
 async def unfinished(conn: Connection, live_since: datetime) -> list[tuple[Proposal, Order | None]]:
     """Those that are undecided, that left a balance, or that a store has made lately."""
-    source = shop.orders.c.source
-    owing = (source == Source.LOCAL) & (shop.orders.c.balance != 0)
-    made = (owing & (proposals.c.tool != "change_address")) | (
-        source.in_(LIVE_STORES) & (proposals.c.at > live_since)
-    )
+    lately = shop.orders.c.source.in_(LIVE_STORES) & (proposals.c.at > live_since)
+    made = (shop.orders.c.balance != 0) | lately
     query = (
         select(*orders.COLUMNS, proposals)
         .select_from(proposals.outerjoin(shop.orders, shop.orders.c.key == proposals.c.order_key))

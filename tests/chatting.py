@@ -3,9 +3,13 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bot.terminal import json_lines
-from db import catalogue, loading, orders
+from db import catalogue, loading, order_loading, orders
+from db.files.importing import import_files
+from db.files.options import Options
 
 DEMO = "demo@example.com"
 
@@ -85,4 +89,10 @@ class Shop:
     async def load(self, *, products=(), orders=()):
         async with self.office.db.write() as conn:
             await loading.put_products(conn, products, loading.Tally())
-            await loading.put_orders(conn, orders, self.clock(), loading.Tally())
+            await order_loading.put_orders(conn, orders, self.clock(), loading.Tally())
+
+    async def seed(self, sheet, **options):
+        """Load the text of a CSV file, as `shopclerk seed` would."""
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, "sheet.csv")).write_text(sheet)
+            return await import_files(self.office.db, [path], Options(**options), self.clock())

@@ -4,11 +4,12 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 
-from agent.changes import live
+from agent.changes import live, tasks
 from agent.changes.assessing import SENDS_BACK, summary
+from agent.changes.by_hand import Plan
 from agent.changes.change import Change, Outcome
 from agent.desk import handoff
-from agent.messages import Button, Card, Reply
+from agent.messages import Button
 from agent.office import Office
 from agent.tools import box
 from agent.tools.tool import Tool
@@ -54,7 +55,7 @@ async def tell(
 ) -> None:
     """Tell the account that asked, unless it has been unlinked since."""
     account = await accounts.get(conn, proposal.account)
-    if proposal.email in ("", account.email):
+    if proposal.account and proposal.email in ("", account.email):
         await office.post(conn, office.to_user(account.id, text, buttons=buttons))
 
 
@@ -66,6 +67,9 @@ async def begin(
     before = await orders.get(conn, proposal.order_key) if proposal.order_key else None
     outside = bool(before and before.source.live) or bool(_performer(office, proposal))
     at_once = proposal.tool in SENDS_BACK and not outside
+    if before and (outside or change.by_hand):  # a store may yet leave it to staff
+        plan = Plan.of(before, change).model_dump(mode="json")
+        proposal = replace(proposal, details=proposal.details | {"plan": plan})
     if change.by_hand or (change.for_staff and not approved and not at_once):
         return await refer(conn, office, proposal, change.for_staff, actor, by_hand=change.by_hand)
     if outside:
@@ -83,17 +87,29 @@ async def begin(
     follow_up = "" if office.policy.staff_channel else f" {office.write_to}"
     if at_once and before and change.after:
         lines = [len(before.returns), len(change.after.returns)]
-        recorded = {"lines": lines, "amount": change.amount, "stock": change.stock}
+        recorded = {"lines": lines}
         proposal = await move(conn, office, proposal, State.WITH_STAFF, actor, recorded=recorded)
         told = f"{change.done}\nThe shop still has to approve it.{follow_up}"
-        card = request_card(office, proposal, change.for_staff)
+        card = tasks.request_card(office, proposal, change.for_staff)
     else:
         proposal = await move(conn, office, proposal, State.DONE, actor)
-        card = await balance_card(conn, office, proposal, change.after) if change.amount else None
+        card = tasks.balance_card(office, proposal, change.after) if change.amount else None
         told = change.done + (follow_up if change.amount else "")
     await tell(conn, office, proposal, told)
     await office.post(conn, card)
+    _log_unheard(office, change.after if change.amount else None)
     return proposal
+
+
+def _log_unheard(office: Office, order: Order | None) -> None:
+    if order and order.balance and not office.policy.staff_channel:
+        money = show(abs(order.balance), order.currency)
+        log.warning(
+            "Order %s has %s to %s, and no staff channel is set. `shopclerk report` lists these.",
+            order.number,
+            money,
+            "collect" if order.balance > 0 else "refund",
+        )
 
 
 async def refer(
@@ -110,55 +126,11 @@ async def refer(
         f"Staff have your request to {what}. Nothing has changed yet: I'll tell you their answer."
     )
     stuck = f"I haven't reached staff yet with your request to {what}, and I'll keep trying."
-    card = request_card(office, proposal, why)
+    card = tasks.request_card(office, proposal, why)
     assert card
     then, otherwise = office.to_user(account, sent), office.to_user(account, stuck)
     await office.post(conn, replace(card, then=(then,), otherwise=(otherwise,)))
     return proposal
-
-
-def _card(proposal: Proposal) -> Card:
-    title, _, lines = proposal.effect.partition("\n")
-    about = {"Customer": proposal.email, "Account": proposal.account}
-    about["Reason"] = str(proposal.arguments.get("reason", ""))
-    fields = tuple((name, value) for name, value in about.items() if value)
-    return Card(f"{title[0].upper()}{title[1:]}", lines, fields)
-
-
-def request_card(office: Office, proposal: Proposal, why: str) -> Reply | None:
-    by_hand = proposal.details.get("by_hand")
-    text = "A customer has confirmed this request." + (
-        f" It is yours because {why}." if why else ""
-    )
-    if by_hand:
-        text += " Make the change yourself, then press Done."
-    buttons = (
-        Button(f"approve:{proposal.id}", "Done" if by_hand else "Approve", primary=True),
-        Button(f"decline:{proposal.id}", "Decline"),
-    )
-    return office.to_staff(text, cards=(_card(proposal),), buttons=buttons)
-
-
-async def amount_due(conn: Connection, order: Order) -> int:
-    """The order's balance, leaving out returns that staff have not decided."""
-    undecided = await proposals.open_for(conn, order.key)
-    return order.balance - sum(
-        int(p.details.get("recorded", {}).get("amount", 0)) for p in undecided
-    )
-
-
-async def balance_card(
-    conn: Connection, office: Office, proposal: Proposal, order: Order | None
-) -> Reply | None:
-    if not order or not (due := await amount_due(conn, order)):
-        return None
-    money = show(abs(due), order.currency)
-    task = f"Collect {money} for" if due > 0 else f"A refund of {money} is owed on"
-    return office.to_staff(
-        f"{task} order {order.number}. Press Done once the money has moved.",
-        cards=(_card(proposal),),
-        buttons=(Button(f"settle:{proposal.id}:{due}", "Done", primary=True),),
-    )
 
 
 def _performer(office: Office, proposal: Proposal) -> Tool | None:
@@ -183,16 +155,16 @@ async def conclude(office: Office, proposal: Proposal, outcome: Outcome) -> None
         if outcome.state == State.WITH_STAFF:
             await refer(conn, office, current, outcome.staff, "shopclerk", by_hand=True)
             return
-        await move(conn, office, current, outcome.state, "shopclerk")
+        current = await move(conn, office, current, outcome.state, "shopclerk")
         await tell(conn, office, current, outcome.told)
         if outcome.state == State.UNKNOWN:
             await handoff.escalate(
                 conn, office, current.account, f"{outcome.staff}\n{current.effect}", current.email
             )
-        elif outcome.staff:
-            done = Button(f"handled:{current.id}", "Done", primary=True)
-            card = office.to_staff(outcome.staff, cards=(_card(current),), buttons=(done,))
-            await office.post(conn, card)
+        elif outcome.state == State.DONE and current.order_key:
+            order = await orders.get(conn, current.order_key)
+            await office.post(conn, tasks.card(office, current, order))
+            _log_unheard(office, order)
 
 
 async def finish_interrupted(office: Office) -> None:

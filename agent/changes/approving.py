@@ -3,25 +3,26 @@
 from dataclasses import replace
 from typing import Literal
 
-from agent.changes import applying, live
-from agent.changes.assessing import assess, summary
+from agent.changes import applying, by_hand, disputing, live, tasks
+from agent.changes.assessing import assess, of_order, summary
+from agent.changes.by_hand import Plan
 from agent.changes.change import Refusal
 from agent.changes.proposing import offer
 from agent.changes.rules import can_return
 from agent.desk.posts import announce, serves
 from agent.messages import Button
+from agent.office import Office
 from agent.turn import Turn
-from db import catalogue, orders, proposals
+from db import books, catalogue, disputes, orders, proposals
 from db.database import Connection
-from db.money import show
 from db.proposals import Proposal, State
-from db.records import Order
+from db.records import Address, Order, Source
 
 
-async def _open(conn: Connection, turn: Turn, id: str, state: State) -> Proposal | None:
+async def answerable(conn: Connection, turn: Turn, id: str, state: State) -> Proposal | None:
     """The proposal behind a card, if it is still these staff's to answer. Or says why not."""
     proposal = await proposals.get(conn, id)
-    if not proposal or proposal.state != state or proposal.details.get("handled"):
+    if not proposal or proposal.state != state:
         turn.say("That request has already been dealt with.")
     elif not serves(turn.office, proposal.account):
         turn.say("That is a real customer's request. Answer it in the real staff channel.")
@@ -31,23 +32,32 @@ async def _open(conn: Connection, turn: Turn, id: str, state: State) -> Proposal
 
 
 async def _undecided(conn: Connection, turn: Turn, id: str) -> Proposal | None:
-    return await _open(conn, turn, id, State.WITH_STAFF)
+    return await answerable(conn, turn, id, State.WITH_STAFF)
+
+
+def _requested(order: Order, proposal: Proposal) -> list[int]:
+    """Those of a recorded return's lines that still wait for a decision."""
+    own = range(len(order.returns))[slice(*proposal.details["recorded"]["lines"])]
+    asked = proposal.arguments["items"]
+    lines = ((n, order.returns[n]) for n in own)
+    return [n for n, line in lines if line.status == "requested" and line.sku in asked]
 
 
 async def _overtaken(conn: Connection, turn: Turn, proposal: Proposal) -> bool:
     """End a recorded return that the order has moved past, which neither answer may touch."""
-    if not (recorded := proposal.details.get("recorded")):
+    if "recorded" not in proposal.details:
         return False
     order = await orders.get(conn, proposal.order_key)
-    lines = order.returns[slice(*recorded["lines"])] if order else ()
-    asked = {line.sku for line in lines if line.status == "requested"}
-    if order and can_return(order) and asked == set(proposal.arguments["items"]):
+    if order and can_return(order) and _requested(order, proposal):
         return False
-    await applying.move(conn, turn.office, proposal, State.EXPIRED, turn.account.id)
+    card = tasks.balance_card(turn.office, proposal, order)
+    state = State.DONE if card else State.EXPIRED
+    await applying.move(conn, turn.office, proposal, state, turn.account.id)
     what = f"request to {summary(proposal)}"
     told = f"The shop has updated your order since your {what}. /order shows where it stands."
     await applying.tell(conn, turn.office, proposal, told)
     await announce(conn, turn, f"changed nothing: the order has moved on since the {what}")
+    await turn.office.post(conn, card)
     return True
 
 
@@ -56,7 +66,10 @@ async def approve(turn: Turn, pressed: str) -> None:
     async with office.db.read() as conn:
         if not (proposal := await _undecided(conn, turn, id)):
             return
-    applies = not (proposal.details.get("by_hand") or proposal.details.get("recorded"))
+    theirs = proposal.details.get("by_hand")
+    applies = not (theirs or "recorded" in proposal.details or proposal.tool == disputes.TOOL)
+    if theirs:
+        await live.read_again(office, id)
     # A window that was open when the customer confirmed stays open while staff think.
     verdict = await live.assessed(office, proposal, proposal.at) if applies else None
     if verdict is live.STORE_DOWN:  # the request stays with staff
@@ -66,6 +79,8 @@ async def approve(turn: Turn, pressed: str) -> None:
         proposal = await _undecided(conn, turn, id)
         if not proposal or await _overtaken(conn, turn, proposal):
             return
+        if proposal.tool == disputes.TOOL:
+            return await disputing.answer(conn, turn, proposal, shipped=True)
         what = summary(proposal)
         # It came back after an Approve, so this may be that button again, and not Done.
         if proposal.details.get("approved") and not made:
@@ -73,16 +88,17 @@ async def approve(turn: Turn, pressed: str) -> None:
             text = f"I could not {what} in the store. Have you made the change yourself?"
             return turn.say(text, buttons=(sure,))
         if not applies:
-            order = await _decide_return(conn, proposal, "approved")
+            if theirs:
+                order = await _record(conn, office, proposal)
+            else:
+                order = await _decide_return(conn, proposal, "approved")
             await applying.move(conn, office, proposal, State.DONE, staff)
-            word = "approved" if order else "dealt with"
+            word = "dealt with" if theirs else "approved"
             await applying.tell(
                 conn, office, proposal, f"The shop has {word} your request to {what}."
             )
             await announce(conn, turn, f"has {word} the request to {what}")
-            return await office.post(
-                conn, await applying.balance_card(conn, office, proposal, order)
-            )
+            return await office.post(conn, tasks.balance_card(office, proposal, order))
         verdict = verdict or await assess(conn, office, proposal, proposal.at)
         if isinstance(verdict, Refusal):
             await applying.move(conn, office, proposal, State.FAILED, staff)
@@ -110,7 +126,9 @@ async def decline(turn: Turn, id: str) -> None:
     office = turn.office
     async with office.db.write() as conn:
         proposal = await _undecided(conn, turn, id)
-        if proposal and not await _overtaken(conn, turn, proposal):
+        if proposal and proposal.tool == disputes.TOOL:
+            await disputing.answer(conn, turn, proposal, shipped=False)
+        elif proposal and not await _overtaken(conn, turn, proposal):
             await _decide_return(conn, proposal, "declined")
             await applying.move(conn, office, proposal, State.DECLINED, turn.account.id)
             what = f"request to {summary(proposal)}"
@@ -123,64 +141,43 @@ async def _decide_return(
     conn: Connection, proposal: Proposal, status: Literal["approved", "declined"]
 ) -> Order | None:
     """Mark a return that was recorded at once. Declining reverses its balance and stock."""
-    recorded = proposal.details.get("recorded")
-    if not recorded or not (order := await orders.get(conn, proposal.order_key)):
+    if "recorded" not in proposal.details or not (
+        order := await orders.get(conn, proposal.order_key)
+    ):
         return None
-    own = range(*recorded["lines"])
-    lines = (replace(r, status=status) if n in own else r for n, r in enumerate(order.returns))
-    after = replace(order, returns=tuple(lines))
+    lines = _requested(order, proposal)
+    after = books.decided(order, lines, status)
     if status == "declined":
-        after = replace(after, balance=order.balance - recorded["amount"])
-        await catalogue.move_stock(conn, {sku: -n for sku, n in recorded["stock"].items()})
+        for line in (order.returns[n] for n in lines if order.returns[n].exchange_for):
+            await catalogue.move_stock(conn, {str(line.exchange_for): line.quantity})
     await orders.save_change(conn, order, after)
     return after
 
 
-def settled(order: Order, due: int) -> Order:
-    """The order once `due` has been collected, or paid back when negative."""
-    return replace(
-        order,
-        balance=order.balance - due,
-        paid=order.amount_paid + max(due, 0),
-        refunded=order.refunded + max(-due, 0),
-        returns=tuple(
-            replace(r, status="completed") if r.status == "approved" else r for r in order.returns
-        ),
-    )
+async def _record(conn: Connection, office: Office, proposal: Proposal) -> Order | None:
+    """Staff have made the change themselves. Gives the order, if that leaves it a balance."""
+    if proposal.tool == "change_default_address":
+        address = Address(**proposal.arguments["address"])
+        await orders.save_default_address(conn, proposal.email, address)
+    order = await orders.get(conn, proposal.order_key)
+    if not order or not (
+        plan := by_hand.planned(proposal) or await _plan(conn, office, proposal, order)
+    ):
+        return None
+    after = by_hand.made(order, proposal, plan)
+    await orders.save_change(conn, order, after)
+    if order.source == Source.LOCAL:
+        await catalogue.move_stock(conn, plan.stock)
+    for other in await proposals.open_for(conn, order.key):
+        if other.id != proposal.id and (later := by_hand.planned(other)):
+            moved = later.following(plan).model_dump(mode="json")
+            await proposals.move(conn, other, State(other.state), other.at, plan=moved)
+    return after if proposal.tool == "cancel_order" else None
 
 
-async def settle(turn: Turn, pressed: str) -> None:
-    office, (id, _, shown) = turn.office, pressed.partition(":")
-    async with office.db.write() as conn:
-        if not (proposal := await _open(conn, turn, id, State.DONE)):
-            return
-        order = await orders.get(conn, proposal.order_key)
-        if not order or not (due := await applying.amount_due(conn, order)):
-            return turn.say("There is nothing left to settle on that order.")
-        if str(due) != shown:
-            turn.say("The amount has changed since that card, so I recorded nothing.")
-            return await office.post(
-                conn, await applying.balance_card(conn, office, proposal, order)
-            )
-        await orders.save_change(conn, order, settled(order, due))
-        # A later balance of the same amount has a card of its own.
-        await proposals.move(conn, proposal, State.DONE, turn.now, handled=True)
-        money = show(abs(due), order.currency)
-        what = f"{'received' if due > 0 else 'refunded'} {money} for order {order.number}"
-        about = {"order_key": order.key, "email": proposal.email, "detail": what}
-        await proposals.log(conn, turn.now, turn.account.id, "balance settled", **about)
-        await applying.tell(conn, office, proposal, f"The shop has {what}.")
-        await announce(conn, turn, f"has {what}")
-
-
-async def handled(turn: Turn, id: str) -> None:
-    """Done, on what a change in a store left for staff to do there."""
-    async with turn.office.db.write() as conn:
-        if not (proposal := await _open(conn, turn, id, State.DONE)):
-            return
-        await proposals.move(conn, proposal, State.DONE, turn.now, handled=True)
-        about = {"order_key": proposal.order_key, "email": proposal.email, "proposal": id}
-        await proposals.log(conn, turn.now, turn.account.id, "follow-up done", **about)
-        what = f"the rest of the request to {summary(proposal)}"
-        await applying.tell(conn, turn.office, proposal, f"The shop has dealt with {what}.")
-        await announce(conn, turn, f"has dealt with {what}")
+async def _plan(conn: Connection, office: Office, proposal: Proposal, order: Order) -> Plan | None:
+    """For a request that was stored without one."""
+    verdict = await of_order(conn, office, proposal, order, proposal.at)
+    if isinstance(verdict, Refusal):
+        return None
+    return Plan(**Plan.of(order, verdict).model_dump() | proposal.details.get("sent", {}))

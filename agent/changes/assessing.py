@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from agent.changes import rules
+from agent.changes import by_hand, rules
 from agent.changes.change import Change, Refusal
 from agent.office import Office
 from db import catalogue, orders, proposals
@@ -23,14 +23,26 @@ async def assess(
     if not proposal.order_key:
         verdict = await _without_order(conn, proposal)
     elif (order := await orders.get(conn, proposal.order_key)) and order.email == proposal.email:
-        verdict = await _already_open(conn, proposal) or await _of_order(
-            conn, office, proposal, order, asked_at
-        )
+        found = await _after_open_requests(conn, proposal, order)
+        if isinstance(found, Refusal):
+            return found
+        verdict = await of_order(conn, office, proposal, found, asked_at)
     else:
         return Refusal("I can't find that order among yours any more.")
-    if isinstance(verdict, Change) and not verdict.for_staff:
-        return replace(verdict, for_staff=_needs_approval(office, proposal.tool, verdict))
-    return verdict
+    if isinstance(verdict, Refusal):
+        return verdict
+    why = verdict.for_staff or _needs_approval(office, proposal.tool, verdict)
+    # A local return is recorded at once, and the owner finds it in the report.
+    recorded = proposal.tool in SENDS_BACK and not verdict.by_hand
+    return reachable(office, replace(verdict, for_staff=why), staffs=bool(why) and not recorded)
+
+
+def reachable(office: Office, change: Change, *, staffs: bool) -> Change | Refusal:
+    """Nothing is offered as a request to staff when no staff would get it."""
+    if not staffs or office.policy.staff_channel:
+        return change
+    why = f"I can't {change.summary} myself, and I have no way to reach staff."
+    return Refusal(f"{why} {office.write_to}", ())
 
 
 def _needs_approval(office: Office, tool: str, change: Change) -> str:
@@ -42,16 +54,24 @@ def _needs_approval(office: Office, tool: str, change: Change) -> str:
     return ""
 
 
-async def _already_open(conn: Connection, proposal: Proposal) -> Refusal | None:
-    for other in await proposals.open_for(conn, proposal.order_key):
+async def _after_open_requests(
+    conn: Connection, proposal: Proposal, order: Order
+) -> Order | Refusal:
+    """Staff follow their cards as they read, so no two cards may refund the same money or unit."""
+    for other in await proposals.open_for(conn, order.key):
         # A return that is in the record already counts against the order's units instead.
-        pending = other.state != State.WAITING and not other.details.get("recorded")
-        if pending and other.tool == proposal.tool and other.id != proposal.id:
+        if other.id == proposal.id or other.state == State.WAITING or "recorded" in other.details:
+            continue
+        tools, plan = {other.tool, proposal.tool}, by_hand.planned(other)
+        rival = other.details.get("by_hand") and "change_address" not in tools
+        if plan and tools == set(SENDS_BACK):
+            order = by_hand.made(order, other, plan)
+        elif rival or len(tools) == 1:
             return Refusal(f"Your request to {summary(other)} is still being dealt with.")
-    return None
+    return order
 
 
-async def _of_order(
+async def of_order(
     conn: Connection, office: Office, proposal: Proposal, order: Order, asked_at: datetime
 ) -> Change | Refusal:
     given, policy = proposal.arguments, office.policy

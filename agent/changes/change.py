@@ -36,4 +36,5 @@ class Outcome:
 
     state: State  # WITH_STAFF when it turns out to be theirs to make
     told: str = ""  # to the customer
-    staff: str = ""  # what staff must know or do
+    staff: str = ""  # why it is theirs to make or to check
+    unfinished: bool = False  # it leaves them money to move, or a return to decide

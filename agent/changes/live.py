@@ -12,8 +12,8 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
 from agent import cards
-from agent.changes import readback
-from agent.changes.assessing import SENDS_BACK, assess, summary
+from agent.changes import readback, rules
+from agent.changes.assessing import SENDS_BACK, assess, reachable, summary
 from agent.changes.change import Change, Outcome, Refusal
 from agent.changes.readback import Before
 from agent.office import Office
@@ -76,9 +76,17 @@ async def fresh(office: Office, order: Order) -> Order:
     if found and found.email == order.email:
         return replace(found, as_of=now)
     if found or not (stored := await _stored(office, order.number)):
-        gone = "no longer among your orders in the store"
-        return replace(order, status=Status.UNKNOWN, hold=gone, as_of=now)
+        return replace(order, status=Status.UNKNOWN, hold=rules.GONE, as_of=now)
     return _copy(replace(order, as_of=stored.as_of), now)
+
+
+async def read_again(office: Office, proposal_id: str) -> None:
+    """Before staff's word on a request is recorded, learn what the store shows of it."""
+    if office.store:
+        async with office.db.read() as conn:
+            proposal = await proposals.get(conn, proposal_id)
+        if proposal and (order := await _stored(office, proposal.order_key)):
+            await fresh(office, order)
 
 
 def _copy(order: Order, now: datetime) -> Order:
@@ -125,11 +133,14 @@ async def assessed(
         if isinstance(verdict, Refusal) or verdict.by_hand:
             return verdict
         if not store or not found:
-            return _by_hand(verdict, "the store no longer shows me this order")
-        if any(other.tool == proposal.tool for other in in_doubt):
-            return _by_hand(verdict, "the store never confirmed an earlier request like it")
-        async with _within(READ_SECONDS * 2):
-            return await _as_the_store_would(office, store, found, proposal, verdict)
+            verdict = _by_hand(verdict, "the store no longer shows me this order")
+        elif any(other.tool == proposal.tool for other in in_doubt):
+            verdict = _by_hand(verdict, "the store never confirmed an earlier request like it")
+        else:
+            async with _within(READ_SECONDS * 2):
+                verdict = await _as_the_store_would(office, store, found, proposal, verdict)
+        noted = proposal.tool in SENDS_BACK and store and not store.keeps_returns
+        return reachable(office, verdict, staffs=bool(verdict.for_staff or noted))
     except StoreError:
         return STORE_DOWN
 
@@ -149,6 +160,9 @@ async def _as_the_store_would(
         # Where it ends with staff anyway, they should not be asked twice.
         by_hand = bool(verdict.for_staff) and not store.keeps_returns
         return replace(verdict, lines=lines, by_hand=by_hand)
+    if isinstance(change, Redirect):
+        tax = "The store works out tax again for a new address, so the total may change."
+        return replace(verdict, lines=(*verdict.lines, tax))
     if not isinstance(change, Edit):
         return verdict
     try:
@@ -169,10 +183,15 @@ async def _as_the_store_would(
 async def _change(office: Office, store: Store, proposal: Proposal) -> stores.Change:
     given = proposal.arguments
     reason = str(given.get("reason") or "")
+    by = f"{proposal.email} ({proposal.account})"
     if proposal.tool == "cancel_order":
-        return Cancel(reason, refund=office.policy.store_refunds and store.refunds)
+        refund = office.policy.store_refunds and store.refunds
+        async with office.db.read() as conn:
+            # The store would pay back again what staff have paid back outside it.
+            refund = refund and not await orders.was_changed(conn, proposal.order_key, "refunded")
+        return Cancel(reason, refund, by)
     if proposal.tool == "change_address":
-        return Redirect(Address(**given["address"]))
+        return Redirect(Address(**given["address"]), by)
     if proposal.tool in SENDS_BACK:
         note = "\n".join(filter(None, [f"Asked in chat to {proposal.effect}", reason]))
         return SendBack(await _by_store_id(office, Counter(given["items"])), note)
@@ -234,7 +253,7 @@ async def _read_back(office: Office, proposal: Proposal) -> Outcome | None:
             after = await _read(office, store, order)
         except StoreError:
             return None
-        if after and (made := readback.outcome(proposal, after, store.name)):
-            unheard = made.staff and not office.policy.staff_channel
+        if after and (made := readback.outcome(proposal, after)):
+            unheard = made.unfinished and not office.policy.staff_channel
             return replace(made, told=f"{made.told} {office.write_to}") if unheard else made
     return readback.unknown(proposal)

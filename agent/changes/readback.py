@@ -30,26 +30,24 @@ class Before:
         return cls(order.total, order.amount_paid, order.refunded, *counts, refunding)
 
 
-def outcome(proposal: Proposal, order: Order, store: str) -> Outcome | None:
+def outcome(proposal: Proposal, order: Order) -> Outcome | None:
     """None unless the order shows the change."""
     before, given = Before(**proposal.details["sent"]), proposal.arguments
     match proposal.tool:
         case "cancel_order" if order.status in (Status.CANCELLED, Status.REFUNDED):
-            return _cancelled(before, order, store)
+            return _cancelled(before, order)
         case "change_address" if _goes_to(order, Address(**given["address"])):
             told = f"Order {order.number} will now go to {order.address}."
             if order.total == before.total:
                 return Outcome(State.DONE, told)
-            return _repriced(
-                f"{told} The store has worked out its tax again.", before, order, store
-            )
+            return _repriced(f"{told} The store has worked out its tax again.", order)
         case "change_items":
             expected = Counter(before.units) + Counter(given["add"]) - Counter(given["remove"])
             if rules.units(order) == expected:
-                return _repriced(f"Order {order.number} is changed.", before, order, store)
+                return _repriced(f"Order {order.number} is changed.", order)
         case "return_items" | "exchange_items":
             if Counter(before.returnable) - rules.returnable(order) >= Counter(given["items"]):
-                return _sent_back(order, store, exchange=proposal.tool == "exchange_items")
+                return _sent_back(order, exchange=proposal.tool == "exchange_items")
     return None
 
 
@@ -68,51 +66,35 @@ def balance(owing: int, currency: str) -> str:
     return f"{'To pay' if owing > 0 else 'Refund'}: {show(abs(owing), currency)}"
 
 
-def _cancelled(before: Before, order: Order, store: str) -> Outcome:
+def _cancelled(before: Before, order: Order) -> Outcome:
     # A payment plug-in may take a cancelled order straight on to "refunded".
-    told = fact = f"Order {order.number} is {cards.STATUS[order.status]}."
+    told = f"Order {order.number} is {cards.STATUS[order.status]}."
     if (paid_back := order.refunded - before.refunded) > 0:
         told += f" The store has refunded {show(paid_back, order.currency)}."
-    if (owed := before.paid - order.refunded) <= 0:
-        return Outcome(State.DONE, told)
-    money = show(owed, order.currency)
-    if before.refunding:  # a refund can be pending for days, and must not be made again
+    if before.refunding and order.balance < 0:
+        money = show(-order.balance, order.currency)
         told += f" I asked for your refund of {money}, which the store does not show yet."
-        task = (
-            f"{store} was asked to refund {money}, and does not show it yet. "
-            "Refund it only if none is pending there"
-        )
-    else:
-        told += f" A refund of {money} is owed to you, which the shop's staff still have to make."
-        task = f"Refund {money} in {store}"
-    return Outcome(State.DONE, told, f"{fact} {task}, then press Done.")
+        return Outcome(State.DONE, told, unfinished=True)
+    return _owing(told, order)
 
 
-def _repriced(told: str, before: Before, order: Order, store: str) -> Outcome:
-    told += f" Its total is now {show(order.total, order.currency)}."
-    # WooCommerce keeps no balance, so there it is what the new total leaves unpaid.
-    owing = order.balance or (order.total - before.paid if order.total != before.total else 0)
-    if not owing or not before.paid:
-        return Outcome(State.DONE, told)
-    money = show(abs(owing), order.currency)
-    if owing > 0:
+def _repriced(told: str, order: Order) -> Outcome:
+    return _owing(f"{told} Its total is now {show(order.total, order.currency)}.", order)
+
+
+def _owing(told: str, order: Order) -> Outcome:
+    money = show(abs(order.balance), order.currency)
+    if order.balance > 0:
         told += f" That leaves {money} to pay, which the shop's staff will ask you for."
-        task = f"Collect {money} for order {order.number} in {store} before it ships"
-    else:
+    elif order.balance < 0:
         told += f" A refund of {money} is owed to you, which the shop's staff still have to make."
-        task = f"Refund {money} on order {order.number} in {store}"
-    return Outcome(State.DONE, told, f"{task}, then press Done.")
+    return Outcome(State.DONE, told, unfinished=bool(order.balance))
 
 
-def _sent_back(order: Order, store: str, *, exchange: bool) -> Outcome:
+def _sent_back(order: Order, *, exchange: bool) -> Outcome:
     told = f"The store has your return request for order {order.number}."
-    task = f"Approve or decline the return of order {order.number} in {store}"
-    if exchange:
-        told += " The shop still has to approve it, and to arrange the replacement."
-        return Outcome(State.DONE, told, f"{task}, arrange its replacement, then press Done.")
-    return Outcome(
-        State.DONE, f"{told} The shop still has to approve it.", f"{task}, then press Done."
-    )
+    rest = ", and to arrange the replacement" * exchange
+    return Outcome(State.DONE, f"{told} The shop still has to approve it{rest}.", unfinished=True)
 
 
 def _goes_to(order: Order, wanted: Address) -> bool:

@@ -7,48 +7,36 @@ from datetime import datetime
 from typing import TypeAlias
 
 from agent.cards import status
-from agent.changes.amounts import (
-    capped,
-    difference,
-    merged,
-    refundable,
-    settlement,
-    take,
-    value,
-    worded,
-)
+from agent.changes import amounts
+from agent.changes.amounts import cost, settlement, take, unit_cost, value, worded
 from agent.changes.change import Change, Refusal
 from agent.results import PERSON, do
+from db import books
+from db.books import returnable as returnable
+from db.books import units as units
 from db.money import show
 from db.records import NOT_PAID, Address, Item, Order, Product, Return, Source, Status, Variant
 
 Shelf: TypeAlias = Mapping[str, tuple[Product, Variant]]  # by SKU
 UNSHIPPED = (*NOT_PAID, Status.PROCESSING, Status.PARTLY_SHIPPED)
 SPECIAL_TAGS = {"finalsale": "final-sale", "preorder": "pre-order"}
+GONE = "no longer among your orders in the store"  # the hold of a copy that is shown a last time
+UNPRICED = "Staff will work out what is paid or refunded."
+
+
+def _unknown(order: Order) -> bool:
+    """A store's own status may mean anything, so staff get whatever is asked."""
+    return order.status == Status.UNKNOWN and order.hold != GONE
 
 
 def can_change(order: Order) -> bool:
-    return order.status in UNSHIPPED
+    return order.status in UNSHIPPED or _unknown(order)
 
 
 def can_return(order: Order) -> bool:
     # Files and stores often never learn of a delivery, so there "shipped" has to do.
     unsure = order.status == Status.SHIPPED and order.source != Source.LOCAL
-    return unsure or order.status in (Status.DELIVERED, Status.PARTLY_SHIPPED)
-
-
-def units(order: Order) -> Counter[str]:
-    held: Counter[str] = Counter()
-    for item in order.items:
-        held[item.sku] += item.quantity
-    return held
-
-
-def returnable(order: Order) -> Counter[str]:
-    left = units(order)
-    for line in order.returns:
-        left[line.sku] -= line.quantity * (line.status != "declined")
-    return +left
+    return unsure or order.status in (Status.DELIVERED, Status.PARTLY_SHIPPED) or _unknown(order)
 
 
 def _stands(order: Order) -> str:
@@ -89,7 +77,7 @@ def not_returnable(order: Order, days: int | None, now: datetime, verb: str) -> 
             "A person can still look at it."
         )
     if not returnable(order):
-        return Refusal(f"Everything in order {order.number} is already being sent back.")
+        return Refusal(f"Everything in order {order.number} is refunded or being sent back.")
     return None
 
 
@@ -100,20 +88,23 @@ def cancel(order: Order, shelf: Shelf) -> Change | Refusal:
     if order.status == Status.PARTLY_SHIPPED:
         line = "Staff will work out what can still be stopped, and what is refunded."
         return Change(summary, (line,), for_staff=_for_staff(order, shelf), by_hand=True)
-    refund = refundable(order)
+    refund = books.refundable(order)
     money = show(refund, order.currency)
+    priced = order.total or order.discount or order.source.live
+    none = "No refund is due." if priced else "I have no record of what was paid, so ask the shop."
     return Change(
         summary,
         (
-            f"Items: {_listed(units(order), order, shelf) or 'none'}",
-            f"Refund: {money}" if refund else "No refund is due.",
+            f"Items: {_listed(returnable(order), order, shelf) or 'none'}",
+            f"Refund: {money}" if refund else none,
         ),
         f"Order {order.number} is cancelled."
         + (f" A refund of {money} is recorded as owed to you." if refund else ""),
-        replace(order, status=Status.CANCELLED, balance=-refund, paid=order.amount_paid),
-        dict(units(order)),
+        books.cancelled(order),
+        dict(returnable(order)),
         -refund - order.balance,
         _for_staff(order, shelf),
+        by_hand=_unknown(order),
     )
 
 
@@ -129,6 +120,7 @@ def change_address(order: Order, address: Address, shelf: Shelf) -> Change | Ref
         f"Order {order.number} will now go to {address}.",
         replace(order, address=address),
         for_staff=_for_staff(order, shelf) or ("it would go to another country" if abroad else ""),
+        by_hand=_unknown(order),
     )
 
 
@@ -140,9 +132,9 @@ def change_items(
     out, new = Counter(remove) - Counter(add), Counter(add) - Counter(remove)
     if not out and not new:
         return Refusal("That would leave the order as it is.", ())
-    if refusal := _not_held(Counter(remove), units(order), order, shelf, "remove"):
+    if refusal := _not_held(Counter(remove), returnable(order), order, shelf, "remove"):
         return refusal
-    if not new and out == units(order):
+    if not new and out == returnable(order):
         return Refusal(
             f"That would leave order {order.number} empty. I can cancel it instead.",
             (do("Cancel order", "cancel_order", order.number),),
@@ -150,24 +142,22 @@ def change_items(
     added = _priced(new, order, shelf)
     if isinstance(added, Refusal):
         return added
-    kept, removed = take(order.items, out)
-    change = difference(order, value(added) - value(removed))
-    amount = 0 if order.status in NOT_PAID else capped(order, change)
-    total = max(order.total + change, 0)
+    lots, refunded = amounts.held(order)
+    kept, removed = take(lots, out)
+    added = amounts.in_place_of(added, removed)
+    unpriced, unpaid = _unpriced(removed), order.status in NOT_PAID
+    change = 0 if unpriced else cost(added) - cost(removed)
+    after = order if unpaid else books.charged(order, change)
+    amount, items = after.balance - order.balance, amounts.merged([*kept, *refunded, *added])
+    after = replace(
+        after, items=items, total=max(order.total + change, 0), discount=value(items) - cost(items)
+    )
+    money = [f"New total: {worded(order, after.total)}", settlement(order, amount)]
     lines = [
         *([f"Remove: {_listed(out, order, shelf)}"] if out else []),
         *([f"Add: {_listed(new, order, shelf)}"] if new else []),
-        f"New total: {worded(order, total)}",
-        *([] if order.status in NOT_PAID else [settlement(order, amount)]),
+        *([UNPRICED] if unpriced else money[:1] if unpaid else money),
     ]
-    after = replace(
-        order,
-        items=merged([*kept, *added]),
-        total=total,
-        discount=order.discount + value(added) - value(removed) - change,
-        balance=order.balance + amount,
-        paid=order.paid if order.status in NOT_PAID else order.amount_paid,
-    )
     return Change(
         f"change the items of order {order.number}",
         tuple(lines),
@@ -176,9 +166,10 @@ def change_items(
         dict(out) | {sku: -count for sku, count in new.items()},
         amount,
         _for_staff(order, shelf)
-        or ("it has a discount" if order.discount else "")
+        or _in_doubt(order, removed)
+        or ("it has a discount" if amounts.discount(order) else "")
         or ("it raises the total" if order.source.live and change > 0 else ""),
-        by_hand=order.status == Status.PARTLY_SHIPPED,
+        by_hand=unpriced or order.status in (Status.PARTLY_SHIPPED, Status.UNKNOWN),
     )
 
 
@@ -198,43 +189,69 @@ def send_back(
         return Refusal("An exchange needs one new item for each that goes back.")
     if refusal := _not_held(Counter(items), returnable(order), order, shelf, verb):
         return refusal
-    if isinstance(refusal_or_items := _priced(Counter(new_items), order, shelf), Refusal):
-        return refusal_or_items
+    if isinstance(offered := _priced(Counter(new_items), order, shelf), Refusal):
+        return offered
     # The same item again is a replacement, which costs nothing whatever its price is now.
     out, new = Counter(items) - Counter(new_items), Counter(new_items) - Counter(items)
-    cost = sum(item.price * new[item.sku] for item in refusal_or_items)
-    unreturned, returned = take(order.items, units(order) - returnable(order))
-    listed = cost - value(take(unreturned, out)[1])
-    amount = capped(order, difference(order, listed, value(returned)))
-    wanted: Sequence[str | None] = new_items or [None] * len(items)
-    pairs = Counter(zip(items, wanted, strict=True))
+    going = take(amounts.held(order)[0], Counter(items))[1]
+    given_up = take(going, out)[1]
+    unpriced = _unpriced(given_up)
+    instead = amounts.in_place_of(take(offered, new)[1], given_up)
+    after = books.charged(order, 0 if unpriced else cost(instead) - cost(given_up))
+    amount = after.balance - order.balance
     lines = (
         f"Send back: {_listed(Counter(items), order, shelf)}",
         *([f"Get instead: {_listed(Counter(new_items), order, shelf)}"] if new_items else []),
-        settlement(order, amount),
+        UNPRICED if unpriced else settlement(order, amount),
     )
-    requested = tuple(Return(sku, count, instead) for (sku, instead), count in pairs.items())
     return Change(
         f"{verb} items from order {order.number}",
         lines,
         f"Your {verb} for order {order.number} is recorded as requested. {lines[-1]}",
-        replace(
-            order,
-            returns=order.returns + requested,
-            balance=order.balance + amount,
-            paid=order.amount_paid,
-        ),
+        replace(after, returns=order.returns + _requested(going, items, new_items, amount)),
         {sku: -count for sku, count in Counter(new_items).items()},
         amount,
-        _for_staff(order, shelf),
+        _for_staff(order, shelf) or _in_doubt(order, given_up),
+        by_hand=unpriced or _unknown(order),
     )
+
+
+def _requested(
+    going: list[Item], items: Sequence[str], new_items: Sequence[str], amount: int
+) -> tuple[Return, ...]:
+    """Each line names what its units cost, so that no unit is refunded twice."""
+    wanted: Sequence[str | None] = new_items or [None] * len(items)
+    lines = []
+    for (sku, instead), count in Counter(zip(items, wanted, strict=True)).items():
+        going, lots = take(going, Counter({sku: count}))
+        lines += [Return(sku, lot.quantity, instead, cost=unit_cost(lot)) for lot in lots]
+    parts = amounts.shares(amount, [(line.cost or 0) * line.quantity for line in lines])
+    return tuple(replace(line, balance=part) for line, part in zip(lines, parts, strict=True))
+
+
+def _unpriced(leaving: Sequence[Item]) -> bool:
+    """A line at no price may be a gift, or one whose price no file has given."""
+    return not all(item.price for item in leaving)
+
+
+def _in_doubt(order: Order, leaving: Sequence[Item]) -> str:
+    if _unpriced(leaving):
+        return "an item's price is not on record"
+    if leaving and (amount := amounts.unexplained(order)):
+        money = show(amount, order.currency)
+        return f"{money} has been refunded already, and I can't tell for which items"
+    return ""
 
 
 def _for_staff(order: Order, shelf: Shelf) -> str:
     if order.hold:
         return f"it is {order.hold}"
+    if order.status == Status.UNKNOWN:
+        return "I can't tell how far along it is"
     if order.status == Status.PARTLY_SHIPPED:
         return "it is partly shipped"
+    if order.shipments and order.status in UNSHIPPED:
+        return "it has a tracking number"
     for item in order.items:
         for tag in shelf[item.sku][0].tags if item.sku in shelf else ():
             if special := SPECIAL_TAGS.get("".join(filter(str.isalpha, tag.casefold()))):

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from agent import cards, identity, reading_on
 from agent.changes import live
-from agent.changes.approving import settled
 from agent.changes.assessing import summary
 from agent.desk import posts, relinking
 from agent.desk.news import NOT_ARRIVED
@@ -14,7 +13,7 @@ from agent.messages import Button, Card
 from agent.policy import ACCOUNT
 from agent.results import do
 from agent.turn import Turn
-from db import orders, proposals, tickets
+from db import books, orders, proposals, tickets
 from db.database import Connection
 from db.money import show
 from db.proposals import State
@@ -120,7 +119,9 @@ async def _mark(
 
 def _marked(order: Order, status: Status, parcel: Shipment, now: datetime) -> Order:
     if status == Status.REFUNDED:
-        return replace(settled(order, 0), status=status, refunded=order.amount_paid, balance=0)
+        return replace(
+            books.settled(order, 0), status=status, refunded=order.amount_paid, balance=0
+        )
     # Moving an unpaid order on must not make it look paid, and so refundable.
     paid_so_far = order.amount_paid if order.status in NOT_PAID else order.paid
     new = (parcel,) if parcel not in (Shipment(), *order.shipments) else ()
@@ -128,7 +129,7 @@ def _marked(order: Order, status: Status, parcel: Shipment, now: datetime) -> Or
         order,
         status=status,
         paid=paid_so_far,
-        hold="",
+        hold=order.hold if order.hold == books.DISPUTED else "",
         shipments=order.shipments + new,
         delivered_at=now if status == Status.DELIVERED else order.delivered_at,
     )
@@ -143,7 +144,7 @@ async def _refusal(conn: Connection, order: Order, after: Order) -> str:
     if after.status != Status.REFUNDED:
         possible = order.status in NOT_ARRIVED
         return "" if possible else f"is {cards.status(order)}, so it can't be {after.status}."
-    if any(p.details.get("recorded") for p in await proposals.open_for(conn, order.key)):
+    if any("recorded" in p.details for p in await proposals.open_for(conn, order.key)):
         return "has a return that is still undecided. Approve or decline it first."
     return "" if order.amount_paid else "was never paid, so there is nothing to refund."
 

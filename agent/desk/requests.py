@@ -1,63 +1,31 @@
 """The cards that still wait on staff: reminding them, and showing the cards again."""
 
-from dataclasses import dataclass
+import logging
 from datetime import datetime, timedelta
 
-from agent.changes import applying, readback
-from agent.changes.assessing import summary
+from agent.changes import tasks
+from agent.changes.tasks import Task
 from agent.desk import hours, posts
-from agent.messages import Button, Reply
+from agent.messages import Button
 from agent.office import Office
 from agent.turn import Turn
-from db import marks, requests
+from db import marks
 from db.database import Connection
-from db.proposals import Proposal, State
-from db.records import Order, Source
+
+log = logging.getLogger(__name__)
 
 REMIND_AFTER = (posts.FIRST_REMINDER, timedelta(hours=4))  # and then daily
 LOOK_EVERY = timedelta(minutes=5)
-IN_STORE_FOR = timedelta(days=14)  # staff may have done it there, and not pressed Done
 AT_ONCE = 10
 
 
-@dataclass(frozen=True)
-class Waiting:
-    proposal: Proposal
-    task: str
-    card: Reply
+async def waiting(conn: Connection, office: Office) -> list[Task]:
+    found = await tasks.waiting(conn, office.clock())
+    return [task for task in found if posts.serves(office, task.proposal.account)]
 
 
-async def waiting(conn: Connection, office: Office) -> list[Waiting]:
-    """Oldest first. It is read from the records, so a card that was lost is found too."""
-    found: dict[str, Waiting] = {}
-    for proposal, order in await requests.unfinished(conn, office.clock() - IN_STORE_FOR):
-        if proposal.details.get("handled") or not posts.serves(office, proposal.account):
-            continue
-        key, what = proposal.id, summary(proposal)
-        if proposal.state == State.WITH_STAFF:
-            task = f"Request to {what}"
-            card = applying.request_card(office, proposal, proposal.details["for_staff"])
-        elif order and order.source == Source.LOCAL:
-            key, task = order.key, f"Balance of order {order.number}"
-            card = await applying.balance_card(conn, office, proposal, order)
-        else:
-            task, card = f"The rest of the request to {what}", _in_store(office, proposal, order)
-        if card:
-            found.setdefault(key, Waiting(proposal, task, card))
-    return list(found.values())
-
-
-def _in_store(office: Office, proposal: Proposal, order: Order | None) -> Reply | None:
-    """What a change in a live store has left for staff to do there, as the order stands now."""
-    if not (order and office.store and "sent" in proposal.details):
-        return None
-    outcome = readback.outcome(proposal, order, office.store.name)
-    done = Button(f"handled:{proposal.id}", "Done", primary=True)
-    return office.to_staff(outcome.staff, buttons=(done,)) if outcome and outcome.staff else None
-
-
-def listing(found: list[Waiting], now: datetime) -> str:
-    return posts.listed([f"{w.task}: waiting {posts.since(w.proposal.at, now)}" for w in found])
+def listing(found: list[Task], now: datetime) -> str:
+    return posts.listed([f"{w.title}: waiting {posts.since(w.proposal.at, now)}" for w in found])
 
 
 def show_button(after: str = "") -> Button:
@@ -73,7 +41,7 @@ async def show(turn: Turn, after: str) -> None:
     rest = sorted((w for w in found if w.proposal.id > after), key=lambda w: w.proposal.id)
     if not rest:
         return posts.answer(turn, f"No {'other ' * bool(after)}card is waiting.")
-    shown: list[Reply | None] = [each.card for each in rest[:AT_ONCE]]
+    shown = [tasks.card(office, each.proposal, each.order) for each in rest[:AT_ONCE]]
     if len(rest) > AT_ONCE:
         more = show_button(rest[AT_ONCE - 1].proposal.id)
         shown.append(office.to_staff(f"And {len(rest) - AT_ONCE} more.", buttons=(more,)))
@@ -89,9 +57,10 @@ def _reminders(waited: timedelta) -> int:
 
 
 async def remind(office: Office) -> None:
-    """A job. Each staff channel keeps its own time, so none can use up another's reminder."""
+    """A job. Each staff channel keeps its own time, so none can use up another's reminder.
+    With no channel, the log is reminded."""
     desk, now = posts.desk(office), office.clock()
-    if not desk or hours.away(office.policy, now):
+    if hours.away(office.policy, now):
         return
     mark = f"cards looked at in {desk}"
     async with office.db.read() as conn:
@@ -110,6 +79,8 @@ async def remind(office: Office) -> None:
         if await marks.get(conn, mark) != looked:  # another process was quicker
             return
         await marks.put(conn, mark, now.isoformat())
-        if due:
+        if due and not desk:
+            log.warning("No staff channel is set, and these wait for you.\n%s", listing(due, now))
+        elif due:
             text = f"These still need an answer from staff.\n{listing(due, now)}"
             await office.post(conn, office.to_staff(text, buttons=(show_button(),)))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from agent.changes import disputing
 from agent.desk import (
     backoffice,
     board,
@@ -71,6 +72,7 @@ JOBS: tuple[Callable[[Office], Awaitable[None]], ...] = (
     relinking.close_parted,
     closing.move_stranded,
     closing.follow_up,
+    disputing.tell_staff,
     requests.remind,
     news.send,
 )

@@ -7,6 +7,8 @@ from datetime import date, datetime, timedelta, tzinfo
 from itertools import accumulate
 from typing import TYPE_CHECKING, Self
 
+from agent.changes import tasks
+from agent.changes.tasks import Task
 from agent.report.counting import Ending, count, span
 from db import figures
 from db.database import Database
@@ -111,7 +113,15 @@ async def unanswered(search: "Search", since: datetime) -> list[Unanswered]:
     ]
 
 
-def as_data(period: Period, questions: Sequence[Unanswered]) -> dict[str, object]:
+async def waiting(db: Database, now: datetime) -> list[Task]:
+    """Balances and requests, which reach the owner nowhere else if no staff channel is set."""
+    async with db.read() as conn:
+        return await tasks.waiting(conn, now)
+
+
+def as_data(
+    period: Period, questions: Sequence[Unanswered], open: Sequence[Task]
+) -> dict[str, object]:
     """For `report --json`."""
     return {
         "from": str(min(period.days)),
@@ -121,5 +131,6 @@ def as_data(period: Period, questions: Sequence[Unanswered]) -> dict[str, object
             {"question": q.wordings[0], "times": len(q.turns), "wordings": q.wordings}
             for q in questions
         ],
+        "waiting": [{"task": t.title, "since": t.proposal.at.isoformat()} for t in open],
         "days": {str(day): asdict(of_day) for day, of_day in period.days.items()},
     }

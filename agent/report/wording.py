@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 
+from agent.changes.tasks import Task
 from agent.masking import cleaned
 from agent.report.figures import Figures, Period, Unanswered
 
@@ -107,6 +109,10 @@ def headlines(total: Figures) -> list[Headline]:
             f"tokens: {total.tokens:,}",
         ),
     ]
+
+
+def waiting(tasks: Sequence[Task], zone: tzinfo) -> list[str]:
+    return [f"{task.title}, since {task.proposal.at.astimezone(zone):%Y-%m-%d}" for task in tasks]
 
 
 def summary(period: Period, questions: Sequence[Unanswered], most: int) -> str:

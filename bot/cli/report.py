@@ -60,7 +60,10 @@ async def _report(days: int, as_json: bool) -> None:
         period = await figures.period(db, zone, datetime.now(zone).date(), days)
         search = Search(db, load_encoder(settings.encoder_dir))
         questions = await figures.unanswered(search, span(min(period.days), zone)[0])
+        tasks = await figures.waiting(db, datetime.now(zone))
     if as_json:
-        print(json.dumps(figures.as_data(period, questions), indent=2))
+        print(json.dumps(figures.as_data(period, questions, tasks), indent=2))
     else:
         print(wording.summary(period, questions, QUESTIONS_PRINTED))
+        if tasks:
+            print("\nWaiting for you:", *wording.waiting(tasks, zone), sep="\n  ")

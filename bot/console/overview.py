@@ -18,6 +18,9 @@ Series = Mapping[str, tuple[str, Callable[[Figures], int | None]]]  # by name: c
 
 
 def page(shop: Shop) -> None:
+    if tasks := shop.run(figures.waiting(shop.db, shop.now())):
+        with st.expander(f"Refunds and requests that wait for you: {len(tasks):,}", expanded=True):
+            st.text("\n".join(wording.waiting(tasks, shop.settings.timezone)))
     length = st.segmented_control(
         "Period",
         LENGTHS,

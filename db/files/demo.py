@@ -14,13 +14,14 @@ from db.files.options import Options
 from db.files.shelf import Shelf
 from db.files.summary import Summary
 from db.files.writing import Writer
+from db.invented import DEMO_EMAIL, DEMO_ORDERS, NEIGHBOURS_EMAIL
 from db.records import Product
 
 # As its FAQ states them.
 RETURN_DAYS = 7
 EXCHANGE_DAYS = 15
 
-EMAIL = "demo@example.com"
+EMAIL = DEMO_EMAIL
 CUSTOMER: Draft = {
     "email": EMAIL,
     "name": "Alex Rivera",
@@ -33,7 +34,7 @@ CUSTOMER: Draft = {
     },
 }
 NEIGHBOUR: Draft = {
-    "email": "sam@example.com",
+    "email": NEIGHBOURS_EMAIL,
     "name": "Sam Okafor",
     "address": {
         "line1": "92 Harbor Road",
@@ -66,7 +67,7 @@ def _orders(now: datetime) -> list[Draft]:
             "number": number,
             "status": status,
             "placed_at": ago(days),
-            "email": EMAIL,
+            "email": DEMO_ORDERS[number],
             "address": CUSTOMER["address"],
             "items": [{"sku": sku, "quantity": count} for sku, count in units.items()],
             **more,
@@ -89,14 +90,7 @@ def _orders(now: datetime) -> list[Draft]:
         ),
         order("2001", "cancelled", 20, {"SLATE-128GB": 1}, refunded="399.00"),
         order("2002", "payment_failed", 9, {"ATLAS-512GB": 1}),
-        order(
-            "3001",
-            "processing",
-            1,
-            {"BOOM-BLU": 1},
-            email=NEIGHBOUR["email"],
-            address=NEIGHBOUR["address"],
-        ),
+        order("3001", "processing", 1, {"BOOM-BLU": 1}, address=NEIGHBOUR["address"]),
     ]
 
 

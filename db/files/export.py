@@ -46,6 +46,12 @@ def _with_decimals(record: dict[str, Any], currency: str) -> dict[str, Any]:
     return record | {name: str(to_decimal(record[name], currency)) for name in amounts}
 
 
+def _variant(variant: dict[str, Any]) -> dict[str, Any]:
+    """The second figure tells a count that the owner has typed in from our own, come back."""
+    own = {} if variant["stock"] is None else {"exported_stock": variant["stock"]}
+    return _with_decimals(variant, variant["currency"]) | own
+
+
 def _line(line: dict[str, Any], currency: str) -> dict[str, Any]:
     said = {name: value for name, value in line.items() if UNSAID.get(name, ...) != value}
     return _with_decimals(said, currency)
@@ -55,9 +61,7 @@ async def _products(conn: Connection) -> AsyncIterator[dict[str, Any]]:
     async for rows in _pages(conn, shop.products.c.handle):
         for product in (await catalogue.by_handles(conn, [row.page_key for row in rows])).values():
             record = to_jsonable_python(product)
-            yield record | {
-                "variants": [_with_decimals(v, v["currency"]) for v in record["variants"]]
-            }
+            yield record | {"variants": [_variant(variant) for variant in record["variants"]]}
 
 
 async def _customers(conn: Connection) -> AsyncIterator[dict[str, Any]]:

@@ -12,13 +12,10 @@ from db.files.demo import demo_products
 from db.files.intake import Progress, quietly
 from db.files.summary import Summary
 from db.files.writing import BATCH, transaction
-from db.records import Address, Customer, Item, Order, Product, Shipment, Status
+from db.invented import FIRST_NUMBER, buyer_of
+from db.order_loading import put_orders
+from db.records import Customer, Item, Order, Product, Shipment, Status
 
-FIRST_NUMBER = 100_001
-FIRST_NAMES = "Ada Ben Cora Dev Elif Finn Gia Hugo Ines Jun Kofi Lena Mateo Nia Omar Pia".split()  # noqa: SIM905
-LAST_NAMES = "Alder Birch Cedar Dunn Ellis Frost Grove Hale Ito Joshi Kemp Lund Moss".split()  # noqa: SIM905
-STREETS = ("Maple Street", "Orchard Road", "Mill Lane", "Lake Avenue", "Station Road")
-TOWNS = (("Austin", "TX", "78701"), ("Denver", "CO", "80202"), ("Boston", "MA", "02108"))
 # Each status, with its share of orders and the least and most days since they were placed.
 STATUSES = {
     Status.DELIVERED: (60, 7, 365),
@@ -53,7 +50,7 @@ async def generate_orders(
             known = await loading.known_customers(conn, buyers)
             new = [buyer for buyer in buyers.values() if buyer.email not in known]
             await loading.put_customers(conn, new, summary.tallies["customers"])
-            await loading.put_orders(conn, [order for order, _ in made], now, tally)
+            await put_orders(conn, [order for order, _ in made], now, tally)
         progress("Inventing orders", tally.added, wanted)
     return summary
 
@@ -67,19 +64,11 @@ def _on_sale(products: Sequence[Product]) -> tuple[str, list[Item]]:
     ]
 
 
-def _customer(serial: int) -> Customer:
-    dice = Random(serial)
-    first, last = dice.choice(FIRST_NAMES), dice.choice(LAST_NAMES)
-    street = f"{dice.randint(1, 999)} {dice.choice(STREETS)}"
-    address = Address(street, "", *dice.choice(TOWNS), "US")
-    return Customer(f"{first}.{last}{serial}@example.com".lower(), f"{first} {last}", address)
-
-
 def _order(
     number: int, lines: list[Item], currency: str, today: datetime
 ) -> tuple[Order, Customer]:
     dice = Random(number)
-    buyer = _customer((number - FIRST_NUMBER + dice.randrange(30)) // 3)
+    buyer = buyer_of(number, dice)
     status = dice.choices(list(STATUSES), [share for share, *_ in STATUSES.values()])[0]
     _, least, most = STATUSES[status]
     placed = today - timedelta(minutes=dice.randint(least * 1440, most * 1440))

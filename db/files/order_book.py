@@ -1,20 +1,22 @@
 """Makes whole orders from drafts, with the catalogue's help."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from db.confirmed import is_another
 from db.files.intake import Draft
 from db.files.merging import overlay
+from db.files.options import Options
 from db.files.values import slug, words
 from db.money import to_minor
+from db.overwriting import STEPS
 from db.records import NOT_PAID, Item, Order, Product, Return, Shipment, Source, Status, Variant
 
 
 class OrderBook:
-    def __init__(self, products: Iterable[Product], currency: str) -> None:
-        self.currency = currency
+    def __init__(self, products: Iterable[Product], options: Options) -> None:
+        self.options = options
         self.assumed_currency, self.unpriced = False, 0
         self._by_sku: dict[str, tuple[str, Variant]] = {}
         self._by_title: dict[str, str] = {}
@@ -25,25 +27,20 @@ class OrderBook:
                     # A name that two variants share finds neither.
                     self._by_title[name] = "" if name in self._by_title else variant.sku
 
-    def order(self, draft: Draft, old: Order | None) -> Order:
-        """Raises ValueError, with the reason, for a draft that cannot go onto the old order."""
-        if old and old.source.live:
-            raise ValueError("the live store holds it")
-        if old and is_another(old, draft.get("email", old.email), draft.get("placed_at")):
-            old = None
-        source = Source(draft.get("source_if_new", Source.LOCAL))
-        base = old or Order(draft["number"], currency=self.currency, source=source)
+    def order(self, draft: Draft, old: Order | None) -> tuple[Order, set[str]]:
+        """The draft laid over the old order, and the fields that it gives or implies."""
+        source = draft.get("source") or draft.get("source_if_new", Source.LOCAL)
+        if old and not ("source" in draft and (self.options.source or self.options.overwrite)):
+            source = old.source
+        base = old or Order(draft["number"], currency=self.options.currency)
         lines = draft.get("items", [])
         # A file's currency is that of its own amounts, and cannot relabel those already known.
         priced = "total" in draft or any("price" in line for line in lines)
         currency = draft.get("currency", base.currency) if priced or not old else base.currency
         self.assumed_currency |= priced and not old and "currency" not in draft
-        made: dict[str, Any] = {
-            "currency": currency,
-            "source": Source(draft.get("source", base.source)),
-        }
+        made: dict[str, Any] = {"currency": currency, "source": Source(source)}
         if "items" in draft:
-            made["items"] = tuple(self._item(line, base, currency) for line in lines)
+            made["items"] = self._items(lines, base, currency)
         if "shipments" in draft:
             made["shipments"] = tuple(dict.fromkeys(Shipment(**one) for one in draft["shipments"]))
         if "returns" in draft:
@@ -60,16 +57,32 @@ class OrderBook:
             order = replace(order, items=(replace(unpriced[0], price=price),))
         else:
             self.unpriced += len(unpriced)
-        return _completed(order, draft, base, new=not old)
+        implied = _implied(order, draft, base)
+        said = {*draft, *implied, *(["total"] if lines else [])}
+        return replace(order, **implied) if implied else order, said
 
-    def _item(self, draft: Draft, order: Order, currency: str) -> Item:
-        name, sku, units = draft.get("name", ""), draft.get("sku"), draft.get("quantity", 1)
-        if not sku:
-            earlier = (item.sku for item in order.items if item.name == name)
-            sku = self._by_title.get(words(name)) or next(earlier, None) or slug(name)
+    def _items(self, lines: list[Draft], order: Order, currency: str) -> tuple[Item, ...]:
+        """What a line leaves out comes from the order's own line of that SKU, each in its turn."""
+        earlier: dict[str, deque[Item]] = defaultdict(deque)
+        for item in order.items:
+            earlier[item.sku].append(item)
+        named = {item.name: item.sku for item in reversed(order.items)}
+        items = []
+        for line in lines:
+            name = line.get("name", "")
+            sku = (
+                line.get("sku") or self._by_title.get(words(name)) or named.get(name) or slug(name)
+            )
+            own = earlier[sku]
+            items.append(self._item(line, sku, own[0] if own else None, currency))
+            own.rotate(-1)
+        return tuple(items)
+
+    def _item(self, draft: Draft, sku: str, known: Item | None, currency: str) -> Item:
+        name, units = draft.get("name", ""), draft.get("quantity", 1)
         title, variant = self._by_sku.get(sku, ("", None))
         listed = variant.price if variant and variant.currency == currency else None
-        known = next((i for i in order.items if i.sku == sku), None) or Item(sku, 1, listed or 0)
+        known = known or Item(sku, 1, listed or 0)
         if "price" in draft:
             price = to_minor(draft["price"], currency)
         else:
@@ -81,8 +94,12 @@ class OrderBook:
         return Item(sku, units, price, name or known.name or title, discount)
 
 
-def _completed(order: Order, draft: Draft, before: Order, *, new: bool) -> Order:
-    """With what follows from the file's news, where the file does not state it."""
+def adds_only(draft: Draft) -> bool:
+    return not draft.keys() & {"email", "items", "total"}
+
+
+def _implied(order: Order, draft: Draft, before: Order) -> dict[str, Any]:
+    """What follows from the file's news, where the file does not state it."""
     implied: dict[str, Any] = {}
     lines = draft.get("items", [])
     if lines and all("total" in line for line in lines):
@@ -90,14 +107,19 @@ def _completed(order: Order, draft: Draft, before: Order, *, new: bool) -> Order
         implied["total"] = max(worth - order.discount, 0)
     elif change := _worth(order) - _worth(before):
         implied["total"] = max(before.total + change, 0)
-    if new and (order.delivered_at or order.shipments):
-        implied["status"] = Status.DELIVERED if order.delivered_at else Status.SHIPPED
-    if before.status in NOT_PAID and order.status != before.status:
-        implied["paid"] = before.amount_paid if order.status == Status.CANCELLED else None
-    if before.balance < 0 and order.refunded > before.refunded:
-        implied["balance"] = min(before.balance + order.refunded - before.refunded, 0)
-    elif before.balance < 0 and order.status == Status.REFUNDED != before.status:
-        implied["balance"] = 0
+    unsent = STEPS[before.status] <= STEPS[Status.PROCESSING] or before.status == Status.CANCELLED
+    in_full = "paid" in draft and (order.paid is None or order.paid >= order.total)
+    in_full = in_full and not draft.get("unpaid")
+    if order.delivered_at != before.delivered_at and order.delivered_at:
+        implied["status"] = Status.DELIVERED
+    elif unsent and set(order.shipments) - set(before.shipments):
+        implied["status"] = Status.SHIPPED
+    elif before.status in NOT_PAID and in_full:
+        implied["status"] = Status.PROCESSING
+    if before.status in NOT_PAID and draft.get("status") not in (None, *NOT_PAID, Status.CANCELLED):
+        implied["paid"] = None
+    elif before.status in NOT_PAID and implied.get("status", order.status) != before.status:
+        implied["paid"] = before.amount_paid  # a parcel or a cancellation is no payment
     implied = {name: value for name, value in implied.items() if name not in draft}
     if draft.get("knows_no_delivery") and (before.status, order.status) == (
         Status.DELIVERED,
@@ -106,7 +128,7 @@ def _completed(order: Order, draft: Draft, before: Order, *, new: bool) -> Order
         implied["status"] = before.status
     if draft.get("unpaid"):
         implied["paid"] = 0
-    return replace(order, **implied) if implied else order
+    return implied
 
 
 def _worth(order: Order) -> int:

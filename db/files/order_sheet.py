@@ -23,8 +23,6 @@ def _orders(table: Table) -> None:
     if not table.columns.keys() & OF_SHIPPING:
         table.intake.note("no column tells what has shipped, so new orders count as processing.")
     source = table.intake.options.source
-    if table.columns.keys() & {"email", "item", "sku", "total"}:  # else it only adds to orders
-        source = source or "export"
     with closing(OrderRows(table, _numbered(table))) as orders:
         if _totals_are_of_lines(orders):
             table.columns["line_total"] = table.columns.pop("total")

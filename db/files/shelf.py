@@ -1,5 +1,7 @@
 """Works out the catalogue as it will be after an import."""
 
+import json
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -13,6 +15,10 @@ PRUNED = "pruned"  # the origin of a retired product, until a file brings it bac
 RULE_TAGS = {"final sale": "final-sale", "pre order": "pre-order", "preorder": "pre-order"}
 
 
+def _frozen(draft: Draft) -> str:
+    return json.dumps(draft, sort_keys=True, default=str)
+
+
 class Shelf:
     """Its variants hold the stock last loaded, so that a figure left out reads as no news."""
 
@@ -20,16 +26,15 @@ class Shelf:
         self, known: Mapping[str, Product], loaded_stock: Mapping[str, int], intake: Intake
     ) -> None:
         self.intake = intake
-        self.assumed_currency = False
+        self.assumed_currency, self.kept_stock = False, 0
         self._owners = {v.sku: p.handle for p in known.values() for v in p.variants}
         self._stock = {v.sku: v.stock for p in known.values() for v in p.variants}
         self.products = dict(known)
-        for sku, stock in loaded_stock.items():
-            if product := self.products.get(self._owners.get(sku, "")):
-                variants = (
-                    replace(v, stock=stock) if v.sku == sku else v for v in product.variants
-                )
-                self.products[product.handle] = replace(product, variants=tuple(variants))
+        for handle in {self._owners[sku] for sku in loaded_stock.keys() & self._owners}:
+            own = known[handle].variants
+            as_loaded = (replace(v, stock=loaded_stock.get(v.sku, v.stock)) for v in own)
+            self.products[handle] = replace(known[handle], variants=tuple(as_loaded))
+        self._variants = {v.sku: v for p in self.products.values() for v in p.variants}
         self._given: set[str] = set()
         self._robbed: set[str] = set()  # products that lost a variant to another
 
@@ -84,11 +89,13 @@ class Shelf:
             self.intake.prunes("products", old.origin) and handle not in self._given
         )
         given: dict[str, Variant] = {}
-        listed = draft.get("variants", [])
-        for one in (one for n, one in enumerate(listed) if one not in listed[:n]):
-            sku = self._sku(one, old, kept, taken)
+        alike = defaultdict[str, list[str]](list)
+        for variant in old.variants:
+            alike[_frozen(variant.options)].append(variant.sku)
+        for one in {_frozen(one): one for one in draft.get("variants", [])}.values():
+            sku = self._sku(one, old.handle, alike[_frozen(one.get("options", {}))], kept, taken)
             taken.add(sku)
-            given[sku] = self._variant(sku, one, exported="origin" in draft)
+            given[sku] = self._variants[sku] = self._variant(sku, one, exported="origin" in draft)
             self._move(sku, handle)
         others = {} if given and whole else {variant.sku: variant for variant in old.variants}
         # A variant that has just been given a SKU of its own replaces its nameless self.
@@ -109,30 +116,34 @@ class Shelf:
     def _made_sku(handle: str, options: Mapping[str, str]) -> str:
         return "-".join([handle, *map(slug, options.values())])
 
-    def _sku(self, draft: Draft, product: Product, kept: set[str], taken: set[str]) -> str:
-        sku, options = draft.get("sku"), draft.get("options", {})
-        made = self._made_sku(product.handle, options)
+    def _sku(
+        self, draft: Draft, handle: str, alike: list[str], kept: set[str], taken: set[str]
+    ) -> str:
+        """`alike` are the SKUs of the product's variants that have these options."""
+        sku, made = draft.get("sku"), self._made_sku(handle, draft.get("options", {}))
         if sku and sku not in taken:
-            elsewhere = self._owners.get(sku, product.handle) != product.handle
+            elsewhere = self._owners.get(sku, handle) != handle
             if not elsewhere or not (sku in kept or made in self._owners):
                 return str(sku)
-        alike = (v.sku for v in product.variants if v.options == options and v.sku not in taken)
-        free, copies = next(alike, made), 1
-        while free in taken or self._owners.get(free, product.handle) != product.handle:
+        free, copies = next((sku for sku in alike if sku not in taken), made), 1
+        while free in taken or self._owners.get(free, handle) != handle:
             copies += 1
             free = f"{made}-{copies}"
         return free
 
     def _variant(self, sku: str, draft: Draft, *, exported: bool) -> Variant:
-        owner = self.products.get(self._owners.get(sku, ""))
-        old = next((v for v in owner.variants if v.sku == sku), None) if owner else None
+        old = self._variants.get(sku)
         self.assumed_currency |= not old and "price" in draft and "currency" not in draft
         old = old or Variant(sku, currency=self.intake.options.currency)
-        now = self._stock.get(sku, old.stock)
+        now, stock = self._stock.get(sku, old.stock), draft.get("stock")
+        # Our own figure, come back, is no new count: units may have been sold since.
+        ours = stock == draft.get("exported_stock", stock if now != old.stock else now)
         if self.intake.options.overwrite:
             draft = {"stock": now} | draft
-        elif exported and draft.get("stock") == now:
-            draft = draft | {"stock": old.stock}  # our own figure, come back, is no new count
+        elif exported and ours and None not in (now, stock):
+            draft = draft | {"stock": old.stock}
+            if stock != now:
+                self.kept_stock += 1
         priced = "price" in draft or old.price is None
         currency = draft.get("currency", old.currency) if priced else old.currency
         return overlay(old, draft, currency, sku=sku, currency=currency)

@@ -27,7 +27,7 @@ SHAPES: dict[str, Shape] = {
                 "options": dict,
                 "price": values.plain_amount,
                 "currency": values.currency,
-                "stock": values.whole,
+                **dict.fromkeys(("stock", "exported_stock"), values.whole),
                 "backorder": values.flag,
             }
         ],

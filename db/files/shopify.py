@@ -81,7 +81,9 @@ def _orders(table: Table) -> None:
             row.problem("number", "it is blank")
         if not (number := row.read("number", values.order_number)):
             continue
-        order: Draft = {"number": number, "source": table.intake.options.source or "export"}
+        order: Draft = given(
+            number=number, source=table.intake.options.source, source_if_new="export"
+        )
         if row["payment"] or row["total"]:  # only an order's first row has these
             order |= _order(row)
         if (units := row.count("quantity")) != 0 and (row["item"] or row["sku"]):

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -12,11 +13,12 @@ from db import catalogue, loading
 from db.database import Connection, Database
 from db.files import merging
 from db.files.intake import KEYS, WITHDRAWN, Intake
-from db.files.order_book import OrderBook
+from db.files.order_book import OrderBook, adds_only
 from db.files.shelf import Shelf
 from db.files.summary import Summary
 from db.files.values import quoted
-from db.records import Faq, Order, Product
+from db.order_loading import Orders
+from db.records import Faq, Product
 
 Thing = TypeVar("Thing")
 BATCH = 500
@@ -59,7 +61,7 @@ class Writer:
         products, entries = shelf.take_in(), self._entries(answers)
         self.intake.refuse_problems()
 
-        book = OrderBook(shelf.products.values(), self.options.currency)
+        book = OrderBook(shelf.products.values(), self.options)
         await self._put_products(products, known)
         await self._put_faq(entries, answers)
         await self._put_customers()
@@ -71,12 +73,19 @@ class Writer:
                 f"Amounts that name no currency were taken as {self.options.currency} "
                 "(SHOPCLERK_CURRENCY)."
             )
+        if shelf.kept_stock:
+            self.summary.tallies["products"].overruled = True
+            self.summary.notes.append(
+                f"Stock counts kept, as they have moved since the export: {shelf.kept_stock:,}."
+            )
         if book.unpriced:
             self.summary.notes.append(
-                f"Order lines with no price in the file or the catalogue: {book.unpriced:,}. They "
-                "count as free in a return or an exchange."
+                f"Order lines with no price in the file or the catalogue: {book.unpriced:,}. Staff "
+                "work out what a change or a return of one comes to."
             )
-        if any(loading.CHANGE in s for t in self.summary.tallies.values() for s in t.skipped):
+        tallies = self.summary.tallies.values()
+        self.summary.notes += [warning for tally in tallies for warning in tally.warnings]
+        if any(tally.overruled for tally in tallies):
             self.summary.notes.append("If the file is right, load it again with --overwrite.")
         return self.summary
 
@@ -139,20 +148,19 @@ class Writer:
                 await loading.put_customers(conn, fresh, tally, overwrite=self.options.overwrite)
 
     async def _put_orders(self, book: OrderBook, now: datetime) -> None:
-        for drafts in batches(self.intake.drafts("orders")):
-            keys = [KEYS["orders"](draft) for draft in drafts]
-            async with self.db.read() as conn:
-                known = await loading.known_orders(conn, keys)
+        for batch in batches(self.intake.versions("orders")):
             tally = self.summary.tallies["orders"]
-            pairs: list[tuple[Order, Order | None]] = []
-            for draft, old in zip(drafts, map(known.get, keys), strict=True):
-                try:
-                    pairs.append((book.order(draft, old), old))
-                except ValueError as error:
-                    tally.skipped.append(f"order {draft['number']}: {error}")
-            fresh = self._fresh("orders", pairs)
-            async with self._transaction(len(drafts)) as conn:
-                await loading.put_orders(conn, fresh, now, tally, overwrite=self.options.overwrite)
+            keys = [KEYS["orders"](versions[0]) for versions in batch]
+            async with self._transaction(len(batch)) as conn:
+                held = await Orders(conn, now, tally).read(keys)
+                known = await loading.known_orders(conn, keys) if self.only_new else ()
+                tally.unchanged += len(known)
+                for key, versions in zip(keys, batch, strict=True):
+                    # A sheet that only adds to orders, as of tracking numbers, comes last.
+                    for draft in sorted(versions, key=adds_only) if key not in known else ():
+                        lay = partial(book.order, draft)
+                        await held.from_file(key, lay, overwrite=self.options.overwrite)
+                await held.write()
 
     async def _retire(
         self, products: list[Product], entries: dict[str, Faq], known: dict[str, Faq]

@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from sqlalchemy import ColumnElement, Table, delete, exists, func, select, update
 
-from db import catalogue, loading, marks
+from db import catalogue, loading, marks, order_loading
 from db.database import Connection
 from db.files.values import slug
 from db.loading import Tally
@@ -74,7 +74,7 @@ async def put_orders(
             await conn.execute(delete(orders).where(orders.c.key == row.key))
         elif row.as_of and row.as_of > asked_at:
             overtaken.add(row.key)
-    await loading.put_orders(
+    await order_loading.put_orders(
         conn, [o for o in read.values() if o.key not in overtaken], asked_at, tally
     )
 

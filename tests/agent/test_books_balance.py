@@ -1,21 +1,30 @@
-"""Whatever is pressed, by whom and when, stock and money add up."""
+"""Whatever is pressed or loaded, by whom and when, stock and money add up.
+
+The machine keeps a till of its own. Staff follow each card as it reads, and the till moves when
+they do, so a card that asks for too much shows as money that was never paid.
+"""
 
 import asyncio
+import re
 from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from decimal import Decimal
 from tempfile import TemporaryDirectory
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from agent.changes import tasks
 from bot.settings import Settings
 from bot.terminal.platform import open_terminal
-from db import orders
-from db.database import Database
-from db.records import Item, Order, Product, Status, Variant
+from db import books
+from db.overwriting import STEPS
+from db.records import Product, Status, Variant
+from db.stores.sync import sync
 from tests.chatting import Clock, Shop
+from tests.standins.woocommerce import WooCommerceStandIn
 
 PRICES = {"RED": 1000, "BLUE": 1500, "GREEN": 700}
 START = {"RED": 3, "BLUE": 2, "GREEN": 1}
@@ -24,20 +33,39 @@ MUG = Product(
     "Mug",
     variants=tuple(Variant(s, PRICES[s], options={"c": s.lower()}, stock=START[s]) for s in PRICES),
 )
-OWNERS = {"101": "amy", "102": "bob"}
-SEEDED = [
-    Order(number, f"{owner}@example.com", items=(Item("RED", 2, 1000, "Mug (red)"),), total=2000)
-    for number, owner in OWNERS.items()
-]
-numbers, colours = st.sampled_from(list(OWNERS)), st.sampled_from(["red", "blue", "green"])
+PLAIN, DISCOUNTED, EXPORTED, LIVE = "101", "102", "103", "104"
+OWNERS = {PLAIN: "amy", DISCOUNTED: "bob", EXPORTED: "amy", LIVE: "bob"}
+# Each order's lines, and what was paid. No column names the discount.
+SHEETS = {
+    PLAIN: ([("RED", 2, "10.00")], "20.00"),
+    DISCOUNTED: ([("RED", 1, "10.00"), ("RED", 2, "30.00"), ("BLUE", 1, "15.00")], "50.00"),
+    EXPORTED: ([("RED", 2, "10.00"), ("BLUE", 1, "15.00")], "35.00"),
+}
+numbers, filed = st.sampled_from(list(OWNERS)), st.sampled_from(list(SHEETS))
+colours = st.sampled_from(["red", "blue", "green"])
 REQUESTS = [
     "cancel order {number}",
-    "add one {a} mug to order {number}",
+    "add one {b} mug to order {number}",
     "remove one {a} mug from order {number}",
     "swap one {a} mug in order {number} for a {b} one",
     "return one {a} mug from order {number}",
+    "return one {a} mug from order {number}",
     "exchange one {a} mug from order {number} for a {b} one",
+    "change the address of order {number} to 9 Elm Road, Fresno, CA 93701",
+    "change the address of order {number} to 4 Ash Lane, Reno, NV 89501",
 ]
+ASKED = re.compile(r"(Collect|To pay:|A refund of|Refund:?) \$([\d.]+\d)")
+
+
+def sheet(number, status, email=None, street="1 Main St", refunded=0):
+    lines, total = SHEETS[number]
+    email = email or f"{OWNERS[number]}@example.com"
+    head = "Order,Email,Status,SKU,Qty,Price,Order Total,Amount Refunded,Address,City,State,Zip\n"
+    return head + "".join(
+        f"{number},{email},{status},{sku},{units},{price},{total},{refunded / 100:.2f},"
+        f"{street},Austin,TX,78701\n"
+        for sku, units, price in lines
+    )
 
 
 class Desk(RuleBasedStateMachine):
@@ -46,50 +74,81 @@ class Desk(RuleBasedStateMachine):
         self.loop, self.stack = asyncio.new_event_loop(), AsyncExitStack()
         self.run = self.loop.run_until_complete
         self.buttons, self.cards, self.spent = [], [], set()
+        self.taken = Counter({n: int(Decimal(paid) * 100) for n, (_, paid) in SHEETS.items()})
+        self.given, self.reached, self.sheets = Counter(), {}, []
 
-    @initialize(delivered=st.booleans())
-    def open(self, delivered):
+    @initialize(arrived=st.sets(numbers))
+    def open(self, arrived):
         folder = self.stack.enter_context(TemporaryDirectory())
-        chosen = Settings(database_url=f"sqlite:///{folder}/shop.db", messages_per_minute=10_000)
+        self.store = self.run(self.stack.enter_async_context(WooCommerceStandIn()))
+        self.store.add_product("big mug", ("BIG-R", "20.00", None, "red"))
+        self.store.tax_rates["TX"] = Decimal("0.05")
+        live = self.store.add_order(LIVE, "BIG-R", "BIG-R", email="bob@example.com")
+        self.taken[LIVE] = int(live.paid * 100)
+        url = f"sqlite:///{folder}/shop.db"
+        chosen = Settings(database_url=url, messages_per_minute=10_000, **self.store.settings)
         self.shop = Shop(Clock())
         terminal = open_terminal(chosen, clock=self.shop.clock)
         self.shop.terminal = self.run(self.stack.enter_async_context(terminal))
-        self.run(self.shop.load(products=[MUG], orders=SEEDED))
-        if delivered:
-            self.deliver("102")
+        self.run(sync(self.shop.office.db, self.shop.office.store))
+        self.run(self.shop.load(products=[MUG]))
+        for number in SHEETS:
+            self.seed(sheet(number, "processing"), source=None if number == EXPORTED else "local")
+        for number in sorted(arrived):
+            self.ship(number)
 
     def teardown(self):
         self.run(self.stack.aclose())
         self.loop.close()
 
+    def order(self, number):
+        return self.run(self.shop.order(number))
+
     def books(self):
         stock = {sku: self.run(self.shop.stock(sku)) for sku in PRICES}
-        return stock, [self.run(self.shop.order(number)) for number in OWNERS]
+        # A closer look at a live order adds its carrier's link.
+        return stock, {number: replace(self.order(number), shipments=()) for number in OWNERS}
+
+    def seed(self, text, **options):
+        self.sheets.append(text)
+        self.run(self.shop.seed(text, **options))
 
     def send(self, user, **line):
         answer = self.run(self.shop.send(user, email=f"{user}@example.com", **line))
-        assert "went wrong" not in answer.text
+        assert "went wrong" not in answer.text and "Quince" not in answer.text
         for message in answer.messages:
             for button in message["buttons"]:
                 if message["to"] == "staff":
-                    self.cards.append(button["id"])
+                    self.cards.append((button["id"], button["label"], message["text"]))
                 elif button["label"] in ("Confirm", "Never mind"):
                     self.buttons.append((message["to"][5:], button["id"], self.shop.clock()))
+        return answer
 
-    @rule(
-        request=st.sampled_from(REQUESTS), number=numbers, a=colours, b=colours, own=st.booleans()
-    )
-    def ask(self, request, number, a, b, own):
+    @rule(request=st.sampled_from(REQUESTS), number=numbers, a=colours, own=st.booleans())
+    def ask(self, request, number, a, own, b="green"):
         before = self.books()
         self.send(OWNERS[number] if own else "amy", text=request.format(number=number, a=a, b=b))
         assert self.books() == before
 
-    @rule(request=st.sampled_from(REQUESTS[1:]), number=numbers, b=colours)
-    def ask_and_confirm(self, request, number, b):
-        known = len(self.buttons)
-        self.ask(request, number, b if "add" in request else "red", b, True)
-        if len(self.buttons) > known:
-            self.press(-2, OWNERS[number])
+    @rule(
+        number=numbers,
+        steps=st.lists(
+            st.tuples(
+                st.sampled_from(REQUESTS), colours, st.lists(st.integers(-2, -1), max_size=2)
+            ),
+            min_size=1,
+            max_size=3,
+        ),
+    )
+    def ask_and_confirm(self, number, steps):
+        for request, colour, answers in steps:
+            known, cards = len(self.buttons), len(self.cards)
+            self.ask(request, number, "blue" if colour == "green" else "red", True, colour)
+            if len(self.buttons) > known:
+                self.press(-2, OWNERS[number])
+            for which in answers * (len(self.cards) > cards):
+                self.press_a_staff_card(which, True)
+            self.stock_and_money_add_up()
 
     @precondition(lambda self: self.buttons)
     @rule(which=st.integers(-4, -1), presser=st.sampled_from(["amy", "bob", "eve"]))
@@ -105,57 +164,90 @@ class Desk(RuleBasedStateMachine):
             assert self.books() == before
 
     @precondition(lambda self: self.cards)
-    @rule(which=st.integers(-4, -1), staff=st.booleans())
+    @rule(which=st.integers(-6, -1), staff=st.booleans())
     def press_a_staff_card(self, which, staff):
-        before = self.books()
-        self.send("tom", press=self.cards[which % len(self.cards)], staff=staff)
+        before, (button, label, text) = self.books(), self.cards[which % len(self.cards)]
+        answer = self.send("tom", press=button, staff=staff)
         assert staff or self.books() == before
+        taken = re.search("has (refunded|received|dealt with the request)", answer.to("staff"))
+        if label == "Done" and taken and (asked := ASKED.search(text)):
+            till = self.taken if asked[1] in ("Collect", "To pay:") else self.given
+            till[re.search(r"order (\d+)", text)[1]] += int(Decimal(asked[2]) * 100)
 
     @rule()
     def wait(self):
         self.shop.clock.advance(minutes=20)
+        self.send("eve", text="/help")
 
     @rule(number=numbers)
-    def deliver(self, number):
-        async def save(db: Database):
-            async with db.write() as conn:
-                order = await orders.get(conn, number)
-                if order.status == Status.PROCESSING:
-                    await orders.save_change(conn, order, replace(order, status=Status.DELIVERED))
+    def ship(self, number):
+        """The owner's newer sheet knows nothing of what was changed in chat."""
+        if number != LIVE:
+            self.seed(sheet(number, "delivered", refunded=self.given[number]))
+        elif self.store.orders[LIVE].state == "open":
+            self.store.ship(LIVE)
+            self.run(sync(self.shop.office.db, self.shop.office.store, everything=True))
+        self.send("eve", text="/help")
 
-        self.run(save(self.shop.office.db))
+    @rule(number=filed)
+    def refund_by_sheet(self, number):
+        order = self.order(number)
+        self.given[number] += max(-books.due(order), 0)
+        self.seed(
+            f"Order,Email,Amount Refunded\n{number},{order.email},{self.given[number] / 100:.2f}\n"
+        )
 
-    @rule()
-    def seed_again(self):
-        before = self.books()
-        self.run(self.shop.load(products=[MUG], orders=SEEDED))
+    @rule(which=st.integers(0, 20), source=st.sampled_from([None, "local"]))
+    def seed_an_older_sheet(self, which, source):
+        before, text = self.books(), self.sheets[which % len(self.sheets)]
+        self.run(self.shop.seed(text, source=None if f"\n{EXPORTED}," in text else source))
         assert self.books() == before
+
+    @rule(number=filed, status=st.sampled_from(["processing", "shipped", "refunded"]))
+    def seed_someone_elses_sheet(self, number, status):
+        before = self.books()
+        self.run(self.shop.seed(sheet(number, status, "eve@example.com", "77 Quince Lane")))
+        assert self.books() == before
+
+    async def listed(self):
+        async with self.shop.office.db.read() as conn:
+            return {
+                task.proposal.order_key for task in await tasks.waiting(conn, self.shop.clock())
+            }
 
     @invariant()
     def stock_and_money_add_up(self):
-        stock, both = self.books()
-        out = Counter()
-        for order in both:
-            held = Counter()
-            if order.status != Status.CANCELLED:
-                for item in order.items:
-                    held[item.sku] += item.quantity
-            out += held
+        (stock, found), out = self.books(), Counter()
+        for number, order in found.items():
+            assert order.email == f"{OWNERS[number]}@example.com"
+            assert (order.amount_paid, order.refunded) == (self.taken[number], self.given[number])
+            in_till = self.taken[number] - self.given[number]
+            assert -order.balance <= in_till >= 0
+            assert not order.balance or number in self.run(self.listed())
+            if self.reached.get(number) != Status.CANCELLED:  # which staff may overrule
+                assert STEPS[order.status] >= STEPS[self.reached.get(number, order.status)]
+            self.reached[number] = order.status
+
+            held = Counter() if order.status == Status.CANCELLED else books.units(order)
+            sold = held.copy()
+            for line in (line for line in order.returns if line.status != "declined"):
+                held[line.sku] -= line.quantity
+                assert held[line.sku] >= 0
             for line in order.returns:
-                if line.status != "declined":
-                    held[line.sku] -= line.quantity
-                    assert (
-                        sum(i.quantity for i in order.items if i.sku == line.sku) >= line.quantity
-                    )
-                    if line.exchange_for:
-                        held[line.exchange_for] += line.quantity
-                        out[line.exchange_for] += line.quantity
-            worth = sum(PRICES[sku] * count for sku, count in held.items())
-            assert order.amount_paid - order.refunded + order.balance == worth
-            assert min(held.values(), default=0) >= 0
-        assert {sku: stock[sku] + out[sku] for sku in PRICES} == START | {"RED": START["RED"] + 4}
-        assert min(stock.values()) >= 0
+                if line.status != "declined" and line.exchange_for:
+                    held[line.exchange_for] += line.quantity
+                    sold[line.exchange_for] += line.quantity
+            if number in (PLAIN, DISCOUNTED):
+                out += sold
+            if number in (PLAIN, EXPORTED):
+                assert in_till + order.balance == sum(PRICES[s] * n for s, n in held.items())
+            elif number == DISCOUNTED or order.status == Status.CANCELLED:
+                assert bool(in_till + order.balance) == any(held.values())
+        assert {sku: stock[sku] + out[sku] for sku in PRICES} == {"RED": 8, "BLUE": 3, "GREEN": 1}
 
 
 TestDesk = Desk.TestCase
-TestDesk.settings = settings(max_examples=20, stateful_step_count=30)
+# Shrinking would open hundreds of shops.
+TestDesk.settings = settings(
+    max_examples=15, stateful_step_count=20, phases=[Phase.generate], report_multiple_bugs=False
+)

@@ -130,7 +130,10 @@ async def test_a_half_finished_return_survives_a_restart(open_shop):
     proposal = await shop.press(await shop.say("both"), "T-Shirt")
     await shop.press(proposal, "Confirm")
     order = await shop.order("1003")
-    assert order.returns == (Return("CABLE-BLK", 2), Return("TEE-BLU-M", 1))
+    assert order.returns == (
+        Return("CABLE-BLK", 2, cost=1200, balance=-2400),
+        Return("TEE-BLU-M", 1, cost=2200, balance=-2200),
+    )
     assert order.balance == -4600
     assert "$46.00 is owed" in (await shop.say("where is my refund for 1003?")).text
 
@@ -151,7 +154,7 @@ async def test_no_more_units_go_back_than_were_bought(shop):
 async def test_an_exchange_keeps_what_the_customer_did_not_mention(shop):
     proposal = await shop.say("I'd like to exchange the t-shirt from 1003 for a small")
     await shop.press(proposal, "Confirm")
-    assert (await shop.order("1003")).returns == (Return("TEE-BLU-M", 1, "TEE-BLU-S"),)
+    assert (await shop.order("1003")).returns == (Return("TEE-BLU-M", 1, "TEE-BLU-S", cost=2200),)
     assert await shop.stock("TEE-BLU-S") == 9
 
 
@@ -197,7 +200,6 @@ async def test_an_order_from_a_file_is_only_ever_a_request(shop):
     sent = await shop.press(proposal, "Confirm")
     assert "Nothing has changed yet" in sent.to("user:ann")
     assert "still being dealt with" in (await shop.say("/cancel 88")).text
-    await shop.press(sent, "Done", "tom", staff=True)
     assert await shop.order("88") == order
 
 

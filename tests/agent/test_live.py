@@ -220,13 +220,6 @@ async def test_a_kill_in_mid_change_is_settled_by_reading(shop, standin, databas
     assert standin.changes == ["cancel"] * (fault == "hang")
 
 
-async def test_an_unknown_status_allows_no_change(open_live, standin):
-    standin.add_order(1003, "MUG", state="engraving")
-    refused = await (await open_live()).say("/cancel 1003")
-    assert '"Engraving"' in refused.text
-    assert "Confirm" not in refused.labels
-
-
 @shopify_only
 async def test_a_cancellation_whose_job_fails_is_not_called_done(shop, standin):
     standin.jobs_fail = True

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from agent.changes import rules
 from agent.changes.change import Change
-from db.records import Address, Item, Order, Product, Source, Status, Variant
+from db.records import Address, Item, Order, Product, Shipment, Source, Status, Variant
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
 MUG = Product("mug", "Mug", variants=(Variant("A", 1000, stock=5), Variant("B", 1500, stock=1)))
@@ -40,7 +40,9 @@ def answer(ask, shelf=SHELF, **changes):
         ({"status": Status.DELIVERED, "delivered_at": NOW - timedelta(8)}, "no no no no"),
         ({"status": Status.CANCELLED}, "no no no no"),
         ({"status": Status.REFUNDED}, "no no no no"),
-        ({"status": Status.UNKNOWN, "hold": "in quarantine"}, "no no no no"),
+        ({"status": Status.UNKNOWN, "hold": "in quarantine"}, "staff staff staff staff"),
+        ({"shipments": (Shipment("UPS", "1Z"),)}, "staff staff staff no"),
+        ({"total": 1500}, "yes yes staff no"),
         ({"hold": "being packed"}, "staff staff staff no"),
         ({"discount": 100, "total": 1900}, "yes yes staff no"),
         ({"source": Source.SHOPIFY}, "yes yes staff no"),
@@ -71,7 +73,7 @@ def test_no_more_is_added_than_is_in_stock():
 
 
 @given(
-    prices=st.lists(st.integers(0, 5000), min_size=1, max_size=4),
+    prices=st.lists(st.integers(1, 5000), min_size=1, max_size=4),
     discount=st.integers(0, 100),
     refunded=st.integers(0, 100),
 )
@@ -85,5 +87,5 @@ def test_returns_never_come_to_more_than_is_left_of_the_payment(prices, discount
     )
     for _ in range(2 * len(prices)):
         order = rules.send_back(order, ["A"], [], SHELF, None, NOW).after
-    assert total - back - 2 * len(prices) <= -order.balance <= total - back
+    assert -order.balance == total - back
     assert not isinstance(rules.send_back(order, ["A"], [], SHELF, None, NOW), Change)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from db import catalogue, loading, orders
+from db import catalogue, loading, order_loading, orders
 from db.database import upsert
 from db.loading import Tally
 from db.records import Address, Customer, Faq, Order, Product, Source, Status, Variant, digest
@@ -13,7 +13,7 @@ ORDER = Order("1", "ann@example.com", address=Address("1 Elm"), total=900)
 
 async def put(db, order, now=NOW):
     async with db.write() as conn:
-        await loading.put_orders(conn, [order], now, tally := Tally())
+        await order_loading.put_orders(conn, [order], now, tally := Tally())
         return await orders.get(conn, order.number), tally
 
 
@@ -27,7 +27,7 @@ async def test_a_live_store_wins_over_changes_here_and_over_files(db):
     await put(db, ORDER)
     async with db.write() as conn:
         await orders.save_change(conn, ORDER, replace(ORDER, status=Status.CANCELLED))
-    live = replace(ORDER, source=Source.SHOPIFY, status=Status.SHIPPED)
+    live = replace(ORDER, source=Source.SHOPIFY, status=Status.SHIPPED, paid=900)
     await put(db, live)
     order, tally = await put(db, ORDER)
     assert (order, tally.skipped) == (live, ["order 1: the live store holds it"])

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -31,6 +32,17 @@ def contents(path):
         }
 
 
+def holds(new, old):
+    """Whether all of the old value is there. A record, packed or not, may have gained fields."""
+    if new == old:
+        return True
+    if isinstance(old, str) and old.startswith(("[", "{")):
+        return holds(json.loads(new), json.loads(old))
+    if isinstance(old, dict):
+        return all(holds(new[name], value) for name, value in old.items())
+    return isinstance(old, list) and all(holds(*pair) for pair in zip(new, old, strict=True))
+
+
 @pytest.mark.filterwarnings("ignore:.*expression-based index")  # the next test covers it
 async def test_the_revisions_build_what_the_tables_describe(db):
     async with db.read() as conn:
@@ -59,7 +71,7 @@ async def test_a_shop_from_the_first_schema_opens_whole(old_shop):
     for name, rows in before.items():
         assert rows, f"the fixture holds no {name}"
         for old, new in zip(rows, after[name], strict=True):
-            assert old.items() <= new.items()
+            assert holds(new, old)
 
 
 async def test_a_shop_from_the_first_schema_moves_in_and_serves(old_shop, cli, open_shop):

@@ -7,7 +7,7 @@ import pytest
 from agent.tools.box import BUILT_IN
 from bot.settings import Settings
 from bot.wiring import check_tools
-from db import loading
+from db import loading, order_loading
 from db.errors import OwnerError
 from db.records import Source, Status
 
@@ -28,7 +28,7 @@ async def decide(shop, card, label):
 async def overwrite(shop, number, **changes):
     order = replace(await shop.order(number), **changes)
     async with shop.office.db.write() as conn:
-        await loading.put_orders(conn, [order], shop.clock(), loading.Tally(), overwrite=True)
+        await order_loading.put_orders(conn, [order], shop.clock(), loading.Tally(), overwrite=True)
 
 
 async def test_a_return_is_approved_then_paid_back_once(shop):
@@ -101,7 +101,7 @@ async def test_a_change_to_an_exported_order_is_staffs_to_make(shop):
     assert {"Done", "Decline"} <= set(card.labels)
     assert "dealt with your request" in (await decide(shop, card, "Done")).to("user:ann")
     assert "own system" in (await shop.say("/shipped 1002", "tom", staff=True)).text
-    assert (await shop.order("1002")).status == "processing"
+    assert (await shop.order("1002")).status == "cancelled"
 
 
 def test_approve_refuses_every_tool_that_proposes_nothing(tmp_path):

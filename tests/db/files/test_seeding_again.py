@@ -1,11 +1,14 @@
-"""Seeding again never silently undoes a confirmed change."""
+"""A file moves an order forward, and never to another customer or past a confirmed change."""
 
 from copy import deepcopy
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
 from db import catalogue, orders
+from db.files.demo import load_demo
+from db.files.generate import generate_orders
 from db.records import Address, Item, Return, Status
 
 SHOP = {
@@ -93,7 +96,8 @@ async def test_a_refund_stays_owed_until_the_file_shows_it_paid(cancelled):
 
 async def test_an_order_ships_to_its_changed_address(loaded):
     await confirm(loaded.db, address=Address("New St"))
-    await loaded.load(shop_with(status="shipped", shipments=[{"tracking": "TR1"}]))
+    await loaded.load(SHOP)
+    await loaded.load("Order,Tracking\n1,TR1\n")
     status, address, shipments = await state(loaded, "status", "address", "shipments")
     assert (status, address["line1"], len(shipments)) == ("shipped", "New St", 1)
 
@@ -119,3 +123,96 @@ async def test_a_changed_default_address_stays(loaded):
     for shop in (await loaded.export(), SHOP):
         await loaded.load(shop)
     assert (await loaded.export())["customers"][0]["address"]["line1"] == "New St"
+
+
+HEAD = "Order,Email,Status,Item,Qty,Price,Address,Tracking\n"
+ANNS = HEAD + "1001,ann@example.com,Shipped,Teapot,1,20.00,77 Quince Lane,1ZANN\n"
+BOBS = HEAD + "1001,bob@example.com,Processing,Gift card,1,50.00,,\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (ANNS, BOBS),
+        (ANNS, BOBS.replace("Gift card", "Teapot")),
+        (ANNS.replace("ann@example.com", ""), BOBS),
+        (ANNS, HEAD + "1001,,Shipped,Gift card,1,50.00,2 Bob Road,1ZBOB\n"),
+    ],
+)
+@pytest.mark.parametrize("together", [False, True])
+async def test_another_order_with_the_same_number_is_named_and_left_out(
+    files, first, second, together
+):
+    if not together:
+        await files.load(first)
+    summary = str(await files.load(*[first] * together, second))
+    order = (await files.orders())["1001"]
+    assert "order 1001: " in summary and "--overwrite" in summary
+    assert "bob" not in str(order).lower() and order["items"][0]["name"] == "Teapot"
+
+
+@pytest.mark.parametrize("before", ["overwritten", "demo", "generated"])
+async def test_an_order_that_takes_a_number_inherits_nothing(files, before):
+    number = "100001" if before == "generated" else "1001"
+    if before == "overwritten":
+        await files.load(ANNS)
+    else:
+        await load_demo(files.db, datetime.now(UTC))
+        await generate_orders(files.db, 1, datetime.now(UTC))
+    await files.load(BOBS.replace("1001", number), overwrite=before == "overwritten")
+    order = (await files.orders())[number]
+    got = [order[name] for name in ("email", "status", "address", "shipments", "total", "source")]
+    assert got == ["bob@example.com", "processing", None, [], "50.00", "export"]
+
+
+async def test_an_order_keeps_its_source_until_the_owner_names_one(loaded):
+    sheet = "Order,Email,Status\n1,ann@example.com,processing\n"
+    for file in (sheet, shop_with(source="export"), shop_with(source="shopify")):
+        await loaded.load(file)
+        assert await state(loaded, "source") == ("local",)
+    await loaded.load(sheet, source="export")
+    assert await state(loaded, "source") == ("export",)
+
+
+@pytest.mark.parametrize("older", ["unpaid", "processing", "partly_shipped"])
+async def test_an_older_file_takes_nothing_back(loaded, older):
+    newer = {"address": {"line1": "New St"}, "shipments": [{"tracking": "TR1"}], "refunded": "9"}
+    await loaded.load(shop_with(status="shipped", **newer))
+    before = await loaded.export()
+    summary = await loaded.load(shop_with(status=older, shipments=[], refunded="0"))
+    assert await loaded.export() == before
+    assert "behind what is known, so this was kept: address, refunded, shipments, status" in str(
+        summary
+    )
+    await loaded.load(shop_with(status=older), overwrite=True)
+    assert await state(loaded, "status") == (older,)
+
+
+async def test_a_sheet_of_tracking_numbers_ships_its_orders_in_either_order(files):
+    await files.load("Order,Tracking\n1,TR1\n", SHOP)
+    assert await state(files, "status", "source") == ("shipped", "local")
+
+
+async def test_a_parcel_is_no_payment(files):
+    await files.load(shop_with(status="unpaid"))
+    await files.load("Order,Tracking\n1,TR1\n")
+    assert await state(files, "status", "paid") == ("shipped", "0.00")
+
+
+async def test_a_corrected_total_is_what_was_paid(loaded):
+    await loaded.load(shop_with(total="180.00"))
+    await loaded.load(shop_with(total="18.00"))
+    assert await state(loaded, "total", "paid") == ("18.00", None)
+
+
+@pytest.mark.parametrize("restocked", [0, 1])
+async def test_an_export_brings_back_no_stock_that_was_sold_since(files, restocked):
+    await files.load(shop_with(1 - restocked))
+    await confirm(files.db, restock=restocked)
+    exported = await files.export()
+    await confirm(files.db, restock=-1)
+    assert "Stock counts kept" in str(await files.load(exported))
+    assert await state(files, "stock") == (0,)
+    exported["products"][0]["variants"][0]["stock"] = 5
+    await files.load(exported)
+    assert await state(files, "stock") == (5,)

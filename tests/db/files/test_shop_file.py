@@ -25,7 +25,7 @@ EVERYTHING = {
             "variants": [
                 {
                     "sku": "T", "price": "900", "currency": "JPY", "options": {"size": "S"},
-                    "stock": -1, "backorder": True, "store_id": "2",
+                    "stock": -1, "exported_stock": -1, "backorder": True, "store_id": "2",
                 }
             ],
         }

@@ -8,7 +8,7 @@ import pytest
 
 from bot.settings import Settings, variable
 from bot.stores import examine
-from db import loading
+from db import loading, order_loading
 from db.records import Address, Item, Order, Product, Return, Shipment, Source, Status, Variant
 from db.stores import copies
 from db.stores.store import StoreError
@@ -154,7 +154,7 @@ async def test_renamed_and_unpublished_records_leave_nothing_behind(db, standin,
 async def test_records_from_an_export_are_taken_over_not_doubled(db, standin, store, copy):
     exported = Order("#1001", "ann@example.com", Status.UNPAID, Source.EXPORT)
     async with db.write() as conn:
-        await loading.put_orders(conn, [exported], datetime.now(UTC), loading.Tally())
+        await order_loading.put_orders(conn, [exported], datetime.now(UTC), loading.Tally())
         await loading.put_products(
             conn, [Product("old-mug", "Mug", variants=(Variant("MUG", 900),))], loading.Tally()
         )

@@ -1,0 +1,89 @@
+"""Changes that staff make themselves. Their Done is recorded on the order, as far as a file or the
+store has not shown the change already."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Self
+
+from pydantic import BaseModel
+
+from agent.changes.change import Change
+from db import books
+from db.overwriting import SENT
+from db.proposals import Proposal
+from db.records import Address, Item, Order, Return, Status
+
+PARTLY_CANCELLED = "partly cancelled by staff"
+
+
+class Plan(BaseModel):
+    """Kept in the proposal. It names nobody, as a forgotten customer's request keeps it."""
+
+    # The order as it was asked for:
+    paid: int
+    refunded: int
+    units: dict[str, int]
+    returnable: dict[str, int]
+    # What staff are to do:
+    amount: int = 0  # to collect, or to pay back when negative
+    cancels: bool = False
+    contents: tuple[tuple[Item, ...], int, int] | None = None  # items, total and discount
+    returns: tuple[Return, ...] = ()
+    stock: dict[str, int] = {}
+
+    @classmethod
+    def of(cls, order: Order, change: Change) -> Self:
+        after = change.after or order
+        cancels = after.status == Status.CANCELLED
+        edited = after.items != order.items
+        return cls(
+            paid=order.amount_paid,
+            refunded=order.refunded,
+            units=books.units(order),
+            returnable=books.returnable(order),
+            amount=after.balance if cancels else change.amount,
+            cancels=cancels,
+            contents=(after.items, after.total, after.discount) if edited else None,
+            returns=[r for r in after.returns[len(order.returns) :] if r.status == "requested"],
+            stock=change.stock,
+        )
+
+    def following(self, other: "Plan") -> Self:
+        """What another request's Done has moved is no sign of this one."""
+        left = Counter(self.returnable)
+        for line in other.returns:
+            left[line.sku] -= line.quantity
+        paid, refunded = max(other.amount, 0), max(-other.amount, 0)
+        moved = {"paid": self.paid + paid, "refunded": self.refunded + refunded}
+        return self.model_copy(update=moved | {"returnable": dict(+left)})
+
+
+def planned(proposal: Proposal) -> Plan | None:
+    return Plan(**proposal.details["plan"]) if "plan" in proposal.details else None
+
+
+def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
+    """A live store shows its own status, items and address, so there only the rest is recorded."""
+    if order.status == Status.REFUNDED:
+        return order
+    if plan.amount:
+        order = replace(order, paid=max(order.amount_paid, plan.paid))
+    shown = Counter(plan.returnable) - books.returnable(order)
+    order = books.with_completed(order, plan.returns, shown)
+    back = max(min(plan.refunded - plan.amount, order.amount_paid) - order.refunded, 0)
+    back, taken = back * (plan.amount < 0), max(plan.paid + plan.amount - order.amount_paid, 0)
+    if order.source.live:
+        order = books.paid_in(order, taken) if plan.amount > 0 else order
+        return books.paid_back(order, back)
+
+    if plan.amount:
+        order = replace(order, paid=order.amount_paid + taken, refunded=order.refunded + back)
+    if plan.contents and books.units(order) == Counter(plan.units):
+        items, total, discount = plan.contents
+        order = replace(order, items=items, total=total, discount=discount)
+    if order.status in SENT:
+        partly = proposal.tool == "cancel_order" and order.status == Status.PARTLY_SHIPPED
+        return replace(order, hold=PARTLY_CANCELLED) if partly else order
+    if proposal.tool == "change_address":
+        return replace(order, address=Address(**proposal.arguments["address"]))
+    return books.cancelled(order) if plan.cancels else order

@@ -1,0 +1,62 @@
+"""Staff's answer when a file says that an order shipped without a change made here."""
+
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from agent.changes import applying, tasks
+from agent.desk.posts import announce, serves
+from agent.office import Office
+from agent.turn import Turn
+from db import books, catalogue, disputes, orders, proposals
+from db.database import Connection
+from db.proposals import Proposal, State
+from db.records import Order, Source, Status
+
+ORDER = TypeAdapter(Order)
+
+
+async def tell_staff(office: Office) -> None:
+    """A job, since the import that found them may have no way to reach anyone."""
+    if not office.policy.staff_channel:
+        return
+    async with office.db.read() as conn:
+        if not any(serves(office, each.account) for each in await disputes.untold(conn)):
+            return
+    async with office.db.write() as conn:
+        for request in await disputes.untold(conn):
+            if serves(office, request.account):
+                await proposals.move(conn, request, State.WITH_STAFF, request.at, untold=False)
+                await office.post(conn, tasks.card(office, request, None))
+
+
+async def answer(conn: Connection, turn: Turn, request: Proposal, *, shipped: bool) -> None:
+    office, order = turn.office, await orders.get(conn, request.order_key)
+    request = await proposals.move(conn, request, State.DONE, turn.now)
+    what = f"has checked order {order.number if order else request.order_key}"
+    if order and order.hold == books.DISPUTED and request.arguments["kind"] != "address":
+        after = replace(order, hold="")
+        if shipped and order.status != Status.REFUNDED:
+            after = await _as_shipped(conn, after, request)
+            told = f"Order {order.number} had shipped before the shop could act on your request."
+            await applying.tell(conn, office, request, f"{told} /order shows where it stands.")
+        await orders.save_change(conn, order, after)
+        what += ": it shipped as the file says" if shipped else ": the change stands"
+        await office.post(conn, tasks.balance_card(office, request, after))
+    about = {"order_key": request.order_key, "email": request.email, "detail": what}
+    await proposals.log(conn, turn.now, turn.account.id, "shipment checked", **about)
+    await announce(conn, turn, what)
+
+
+async def _as_shipped(conn: Connection, order: Order, request: Proposal) -> Order:
+    """The change is undone, with its balance and its stock."""
+    sent = ORDER.validate_python({"number": order.number, **request.arguments["shipped"]})
+    cancelled = order.status == Status.CANCELLED
+    if order.source == Source.LOCAL:
+        stock = books.units(replace(order, items=()) if cancelled else order)
+        stock.subtract(books.units(sent))
+        await catalogue.move_stock(conn, stock)
+    after = replace(order, items=sent.items, total=sent.total, discount=sent.discount)
+    # One that was never paid is not left owing by a change.
+    owing = sent.total - (0 if cancelled else order.total) if order.amount_paid else -order.balance
+    return books.charged(replace(after, status=sent.status if cancelled else order.status), owing)

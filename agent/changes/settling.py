@@ -1,0 +1,56 @@
+"""Staff's Done on what a change has left them: a balance, or a return to decide in a store."""
+
+from agent.changes import applying, live, tasks
+from agent.changes.approving import answerable
+from agent.changes.assessing import SENDS_BACK, summary
+from agent.desk.posts import announce
+from agent.turn import Turn
+from db import books, orders, proposals
+from db.database import Connection
+from db.money import show
+from db.proposals import Proposal, State
+
+DEALT_WITH = "That request has already been dealt with."
+
+
+async def settle(turn: Turn, pressed: str) -> None:
+    """The button holds the amount that its card showed, and how much money had moved by then."""
+    office, (id, shown, moved) = turn.office, [*pressed.split(":"), "", ""][:3]
+    await live.read_again(office, id)
+    async with office.db.write() as conn:
+        if not (proposal := await answerable(conn, turn, id, State.DONE)):
+            return
+        order = await orders.get(conn, proposal.order_key)
+        due, used = books.due(order) if order else 0, proposal.details.get("handled")
+        if used and not (order and moved == str(tasks.money_moved(order))):
+            return turn.say(DEALT_WITH)
+        if order and order.hold == books.DISPUTED:
+            held = f"A file says that order {order.number} has shipped, so I recorded nothing."
+            return turn.say(f"{held} Move no money until its card, under /tickets, is answered.")
+        if order and order.source.live and (not due or (proposal.tool in SENDS_BACK and not shown)):
+            return await _finish(conn, turn, proposal)
+        if not order or not due:
+            return turn.say("There is nothing left to settle on that order.")
+        # A store's card may name no amount. A cancellation takes the place of all before it.
+        own = not shown and (proposal.tool == "cancel_order") == (order.status in books.CLOSED)
+        if not own and (shown != str(due) or moved not in ("", str(tasks.money_moved(order)))):
+            turn.say("The amount has changed since that card, so I recorded nothing.")
+            return await office.post(conn, tasks.balance_card(office, proposal, order))
+        await orders.save_change(conn, order, books.settled(order, due))
+        await proposals.move(conn, proposal, State.DONE, turn.now, handled=True)
+        money = show(abs(due), order.currency)
+        what = f"{'received' if due > 0 else 'refunded'} {money} for order {order.number}"
+        about = {"order_key": order.key, "email": proposal.email, "detail": what}
+        await proposals.log(conn, turn.now, turn.account.id, "balance settled", **about)
+        await applying.tell(conn, office, proposal, f"The shop has {what}.")
+        await announce(conn, turn, f"has {what}")
+
+
+async def _finish(conn: Connection, turn: Turn, proposal: Proposal) -> None:
+    """The store shows whatever there is to record."""
+    await proposals.move(conn, proposal, State.DONE, turn.now, handled=True)
+    about = {"order_key": proposal.order_key, "email": proposal.email, "proposal": proposal.id}
+    await proposals.log(conn, turn.now, turn.account.id, "follow-up done", **about)
+    what = f"the rest of the request to {summary(proposal)}"
+    await applying.tell(conn, turn.office, proposal, f"The shop has dealt with {what}.")
+    await announce(conn, turn, f"has dealt with {what}")

@@ -1,0 +1,147 @@
+"""Writes orders that come from a file or a live store, a short batch at a time."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from typing import Any, Self, TypeAlias
+
+from sqlalchemy import delete, select, update
+
+from db import books, disputes, loading, orders, overwriting, proposals
+from db.database import Connection, upsert
+from db.invented import is_invented
+from db.loading import Tally
+from db.records import Order
+from db.remembering import with_what_we_know
+from db.tables import shop
+from db.tables.desk import announced
+
+Said: TypeAlias = Collection[str]  # the fields that a file gives
+# Lays a file's word on an order over what is known of it.
+Overlay: TypeAlias = Callable[[Order | None], tuple[Order, Said]]
+
+DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
+
+
+@dataclass
+class _Held:
+    stored: Order | None = None
+    order: Order | None = None  # as it will be written
+    replaced: dict[str, Any] = field(default_factory=dict)
+    news: bool = False
+    taken: bool = False
+    anew: bool = False  # nothing of the stored order is left
+
+
+class Orders:
+    """One batch, inside the caller's transaction: `read`, take each order's news, then `write`."""
+
+    def __init__(self, conn: Connection, now: datetime, tally: Tally) -> None:
+        self.conn, self.now, self.tally = conn, now, tally
+        self._held: dict[str, _Held] = {}
+
+    async def read(self, keys: Collection[str]) -> Self:
+        self._held = {key: _Held() for key in keys}
+        query = select(*orders.COLUMNS, shop.orders.c.changed_from, shop.orders.c.news)
+        for row in await self.conn.execute(query.where(shop.orders.c.key.in_(self._held))):
+            order = orders.from_row(row)
+            self._held[order.key] = _Held(order, order, row.changed_from or {}, row.news)
+        return self
+
+    def from_store(self, order: Order) -> None:
+        held = self._held[order.key]
+        ours = held.order if held.order and held.order.source == order.source else None
+        held.anew |= bool(held.order and not ours and held.order.email != order.email)
+        held.replaced = held.replaced if ours else {}
+        held.order, held.taken = with_what_we_know(order, ours, held.replaced), True
+
+    async def from_file(self, key: str, lay: Overlay, *, overwrite: bool = False) -> None:
+        held = self._held[key]
+        if (ours := held.order) and ours.source.live:
+            return self.tally.skipped.append(f"order {ours.number}: the live store holds it")
+        theirs, said = lay(ours)
+        if ours and (theirs != ours or "paid" in said):
+            sample = is_invented(ours)
+            if overwriting.is_another(ours, theirs, held.replaced, said, invented=sample):
+                if not (overwrite or sample):
+                    return self._overrule(ours, _clash(ours, theirs))
+                theirs, held.replaced, held.anew = lay(None)[0], {}, True
+            elif overwrite:
+                theirs, held.replaced = overwriting.overwritten(ours, theirs, said), {}
+            else:
+                theirs = await self._merged(held, ours, theirs, said)
+        held.order, held.taken = theirs, True
+        return None
+
+    async def _merged(self, held: _Held, ours: Order, theirs: Order, said: Said) -> Order:
+        merge = overwriting.merge(ours, theirs, held.replaced, said)
+        if merge.kept:
+            changed = held.replaced.keys() & merge.kept
+            why = f"lacks {loading.CHANGE}" if changed else "is behind what is known"
+            self._overrule(ours, f"the file {why}, so this was kept: {', '.join(merge.kept)}")
+        if not merge.dispute or merge.dispute in (told := held.replaced.get(DISPUTES, [])):
+            return merge.order
+        what = await disputes.add(self.conn, ours, theirs, merge.dispute, self.now)
+        self.tally.warnings.append(f"Staff must check this: {what}.")
+        held.replaced = held.replaced | {DISPUTES: [*told, merge.dispute]}
+        if merge.dispute == "address":
+            return merge.order
+        held.replaced = {"hold": ours.hold} | held.replaced
+        return replace(merge.order, hold=books.DISPUTED)
+
+    def _overrule(self, order: Order, why: str) -> None:
+        self.tally.skipped.append(f"order {order.number}: {why}")
+        self.tally.overruled = True
+
+    async def write(self) -> None:
+        conn, taken = self.conn, [(h, h.order) for h in self._held.values() if h.taken and h.order]
+        nameless = await loading.forgotten_orders(conn, [order for _, order in taken])
+        rows, same = [], []
+        for held, order in taken:
+            old = held.stored
+            if order.key in nameless:
+                order = replace(order, **loading.NAMELESS)
+            # An order that is new here, or that a store has just taken over, is not news.
+            moved = bool(old and old.source == order.source and old.status != order.status)
+            news = (held.news or moved) and not held.anew
+            if self.tally.count(old, order) or held.replaced or held.anew:
+                more = {"as_of": self.now, "changed_from": held.replaced or None, "news": news}
+                rows.append(orders.to_row(order) | more)
+            else:
+                same.append(order.key)
+        await upsert(conn, shop.orders, rows)
+        if same:
+            unchanged = update(shop.orders).where(shop.orders.c.key.in_(same))
+            await conn.execute(unchanged.values(as_of=self.now, changed_from=None))
+        if anew := [order.key for held, order in taken if held.anew]:
+            await conn.execute(delete(announced).where(announced.c.order_key.in_(anew)))
+            await proposals.end_all(conn, anew, self.now)
+
+
+def _clash(ours: Order, theirs: Order) -> str:
+    if ours.email and theirs.email and ours.email != theirs.email:
+        return f"this number is {ours.email}'s here and {theirs.email}'s in the file"
+    return "the file has this number for another order, with other items, date or address"
+
+
+async def put_orders(
+    conn: Connection,
+    batch: Sequence[Order],
+    now: datetime,
+    tally: Tally,
+    *,
+    overwrite: bool = False,
+) -> None:
+    """Orders that are given whole."""
+    held = await Orders(conn, now, tally).read([order.key for order in batch])
+    for order in batch:
+        if order.source.live:
+            held.from_store(order)
+        else:
+            await held.from_file(order.key, partial(_whole, order), overwrite=overwrite)
+    await held.write()
+
+
+def _whole(order: Order, ours: Order | None) -> tuple[Order, Said]:
+    return order, orders.FIELDS
