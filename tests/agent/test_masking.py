@@ -1,5 +1,10 @@
+import re
+import string
+from datetime import date
+from itertools import pairwise
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent.masking import MASK, cleaned
@@ -9,6 +14,101 @@ from tests.standins.model import ScriptedModel
 # The networks' published test numbers.
 CARDS = ["4111111111111111", "5555555555554444", "2223003122003222", "378282246310005"]
 CARDS += ["6011111111111117", "3566002020360505", "36227206271667", "6205500000000000004"]
+
+
+def unmasked(text):
+    return re.sub(r"\[[\w ]+ removed]", " ", text)
+
+
+def digits(text):
+    return re.findall(r"\d+", text.replace("cvv2", ""))
+
+
+def some(*choices):
+    return st.sampled_from(choices)
+
+
+def numerals(count):
+    return st.text(string.digits, min_size=count, max_size=count)
+
+
+@st.composite
+def card_numbers(draw, mistyped=False):
+    prefix, length = draw(some(("4", 16), ("52", 16), ("37", 15), ("6011", 16)))
+    body = prefix + draw(numerals(length - len(prefix) - 1))
+    total = sum(sum(divmod(int(d) * (2 - n % 2), 10)) for n, d in enumerate(body[::-1]))
+    number = body + str((mistyped - total) % 10)
+    cuts = (0, 4, 10, 15) if length == 15 else (0, 4, 8, 12, 16)
+    return draw(some("", " ", "-")).join(number[a:b] for a, b in pairwise(cuts))
+
+
+@st.composite
+def expiries(draw):
+    day = date(draw(st.integers(2026, 2039)), draw(st.integers(1, 12)), 1)
+    label = draw(some("", "exp ", "Exp. ", "expiry date: ", "expires ", "valid thru ", "EXP:"))
+    forms = ["%m/%y", "%m/%Y", "%m / %y", "%m-%y", "%b %Y", "%B %Y"]
+    return label + day.strftime(draw(some(*forms, *["%m%y", "%m.%y", "%m %y"] * bool(label))))
+
+
+CODE_LABELS = ("cvv ", "CVC: ", "cvv2=", "CVV", "security code is ", "the cvc on the back is ")
+CODES = st.builds(str.__add__, some("", "code ", "CID ", *CODE_LABELS), numerals(3))
+CODES |= st.builds(str.__add__, some(*CODE_LABELS), numerals(4))
+ORDINARY = some(
+    "order 1002", "order #123", "it cost $129.99", "I paid 450 dollars", "ordered on 12/28",
+    "it came 03/04/2027", "by 2027-01-04", "2 of item 4410", "zip code 78701", "total 12.29",
+)  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(
+    parts=st.tuples(card_numbers(), expiries(), CODES).flatmap(st.permutations),
+    gap=some(" ", ", ", "\n", " | ", "; "),
+    ordinary=ORDINARY,
+)
+def test_the_date_and_code_go_with_the_number_and_other_figures_stay(parts, gap, ordinary):
+    assert not digits(cleaned(gap.join(parts)))
+    assert digits(cleaned(f"{gap.join(parts)}. Also, {ordinary}")) == digits(ordinary)
+
+
+@given(
+    number=card_numbers(mistyped=True), expiry=expiries(), lead=some("my card is ", "Visa: ", "")
+)
+def test_a_mistyped_number_is_masked_when_it_is_plainly_a_card(number, expiry, lead):
+    assert not digits(cleaned(f"{lead}{number} {expiry} cvv 123"))
+
+
+@given(st.lists(ORDINARY, min_size=1, max_size=4), some(", ", " and ", "\n"), some("", "my card: "))
+def test_a_message_with_no_card_in_it_is_unchanged(parts, gap, lead):
+    assert cleaned(lead + gap.join(parts)) == lead + gap.join(parts)
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("CVC: 1234", []),
+        ("sorry, the cvv is 737 for order 1002", ["1002"]),
+        ("737 is the cvv", []),
+        ("exp. 12/2029", []),
+        ("12/29 123", []),
+        ("exp 12/29 123", []),
+        ("the three digits on the back are 123", []),
+        (f"{CARDS[0]}, 123 Main St", ["123"]),
+        ("my card expires 12/29", []),
+        ("use 4111 1111 1111 1112", []),
+        ("card 4111 1111 111 1111", []),
+        (f"{CARDS[0]}|12|29|123", []),
+        (f"{CARDS[0]}/12/29/123", []),
+        (f"{CARDS[0]} 1229 123", []),
+        (f"{CARDS[3]} 12/29 1234", []),
+        (f"{CARDS[0]}\nAnn Lee\n12/29\n123\n78701", ["78701"]),
+        (f"{CARDS[0]} 12/29 123 and {CARDS[1]} 01/30 456", []),
+        (f"cancel 1002, {CARDS[0]} was charged on 12/28", ["1002", "12", "28"]),
+        (f"order 123 {CARDS[1]} $250", ["123", "250"]),
+    ],
+)
+def test_what_is_left_of_a_message(text, left):
+    assert digits(cleaned(text)) == left
+    assert cleaned(cleaned(text)) == cleaned(text)
 
 
 @given(
@@ -21,9 +121,8 @@ def test_a_card_is_masked_however_it_is_typed(card, gap, before, after):
     groups = [card[n : n + 4] for n in range(0, len(card), 4)]
     masked = cleaned(before + gap.join(groups) + after)
     assert masked.count(MASK) == 1
-    assert masked.replace(MASK, "").strip() in {
-        (kept + rest).strip() for kept in (before, "") for rest in (after, " 123", "/27 123", "")
-    }
+    assert digits(masked) in (["1002"] * ("1002" in before), [])
+    assert re.findall("[a-z]+", before + " " + after) == re.findall("[a-z]+", unmasked(masked))
 
 
 def test_several_cards_and_wide_digits_are_masked():
@@ -43,7 +142,18 @@ def test_a_card_beside_a_bank_account_or_dressed_as_one_is_masked():
         "orders 1001 1002 1003 2001",
         "tracking 1Z999AA10123456784 and 9400111899223197428490",
         "call +1 512 555 0134",
-        "4111 1111 1111 1112 fails the check digit",
+        "my order number is 4111 1111 1111 1112",
+        "gift card 6006 4912 3456 7892 expires 12/29",
+        "4001 4002 4003 4007",
+        "my card was charged twice for 412-1234567-1234567",
+        "my card was charged $123 on 12/29 for order 1002",
+        "12/29 1002",
+        "expired 12/29, order 1002",
+        "the coupon expires 12/29, order 123",
+        "the gate's security code is 1234",
+        "the security code is 123456",
+        "my cvv was refused for order 1002",
+        "CSC 101 textbook, code 404",
         "pay to DE80 2635 3602 9838 3974 20 or ES83 8665 5890 6103 1100 9011 BIC ABCDESMM",
         "<@1187654321098765432> barcode 4006381333931",
     ],
@@ -57,12 +167,13 @@ async def test_a_pasted_card_reaches_no_table_no_model_and_no_staff(open_shop, m
         for name, value in model.environment.items():
             monkeypatch.setenv(name, value)
         shop = await open_shop(model=model.name, planner="model")
-        await shop.say("please charge 4111 1111 1111 1111 instead")
+        await shop.say("please charge 4111 1111 1111 1111 exp 12/29 instead")
+        await shop.say("cvv is 737.")
         handed = await shop.say("/human")
     assert model.saw(MASK) and not model.saw("4111")
     assert handed.to("staff") and "4111" not in handed.text
     assert await holders(shop.office.db, MASK)
-    assert not await holders(shop.office.db, "4111 1111")
+    assert not await holders(shop.office.db, "4111 1111", "12/29", "is 737")
 
 
 async def test_a_tracking_number_that_passes_for_a_card_is_kept_for_staff_alone(shop):
