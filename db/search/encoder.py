@@ -28,6 +28,7 @@ class Encoder:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before `db`
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # more cost more CPU than they save on a sentence
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
