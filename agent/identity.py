@@ -13,10 +13,10 @@ from agent.messages import FORM, Button, Field, Form
 from agent.office import Office
 from agent.results import PERSON, Call, do
 from agent.turn import Notes, Turn
-from db import accounts, orders, outbox, proposals, turns
+from db import accounts, orders, proposals, scrubbing
 from db.accounts import LinkCode
 from db.database import Connection
-from db.proposals import State
+from db.unlinking import UNLINKED, forget_account
 
 log = logging.getLogger(__name__)
 
@@ -30,19 +30,13 @@ TYPED_LINK = re.compile(
 CODE = re.compile(r"(?:(?:my |the )?code(?: is)?:? *)?(\d{3}) ?(\d{3})\.?", re.I)
 CODE_MINUTES, WRONG_TRIES = 10, 5
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
-UNLINKED = "unlinked"
 
 
 async def relink(conn: Connection, now: datetime, id: str, email: str | None, by: str) -> None:
     """Link an account, or unlink it. What it knew as one customer does not pass to the next."""
     before = await accounts.get(conn, id)
-    if before.email and before.email != email:
-        for proposal in await proposals.waiting_for(conn, id):
-            await proposals.move(conn, proposal, State.EXPIRED, now)
-        await turns.forget_words(conn, id)
-        await outbox.take_parked(conn, id)
-        await accounts.put(conn, id, notes="", updates=False)
     if not email or before.email not in (None, email):
+        await forget_account(conn, id)
         await relinking.part_with(conn, before)
     await accounts.put(conn, id, email=email, linked_by=by)
     await accounts.drop_code(conn, id)
@@ -51,7 +45,7 @@ async def relink(conn: Connection, now: datetime, id: str, email: str | None, by
 
 
 async def _become(conn: Connection, turn: Turn, email: str | None, by: str) -> None:
-    if turn.account.email:
+    if turn.account.email or not email:
         turn.notes = Notes()
     await relink(conn, turn.now, turn.account.id, email, by)
     await relinking.end_wait(conn, turn.office, turn.account.id)
@@ -156,7 +150,11 @@ async def unlink(turn: Turn) -> None:
     turn.private = True
     async with turn.office.db.write() as conn:
         await _become(conn, turn, None, UNLINKED)
-    turn.say("This account is unlinked, and I've forgotten our conversation. /link links it again.")
+    await scrubbing.empty_log(turn.office.db)
+    turn.say(
+        "This account is unlinked, and I've forgotten our conversation and stopped your alerts. "
+        "The staff keep anything that was already sent to them. /link links it again."
+    )
 
 
 async def typed_code(turn: Turn) -> str:
