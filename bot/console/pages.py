@@ -8,7 +8,7 @@ from functools import partial
 
 import streamlit as st
 
-from bot.console import answers, audit, chat, overview, upload
+from bot.console import audit, chat, faq, overview, unanswered, upload
 from bot.console.shop import Shop
 from db.database import OUTAGE, cause
 from db.errors import OwnerError
@@ -16,8 +16,8 @@ from db.errors import OwnerError
 PAGES = (
     ("Overview", "bar_chart", overview.page),
     ("Playground", "forum", chat.page),
-    ("Unanswered", "help", answers.unanswered_page),
-    ("FAQ", "menu_book", answers.faq_page),
+    ("Unanswered", "help", unanswered.page),
+    ("FAQ", "menu_book", faq.page),
     ("Upload", "upload_file", upload.page),
     ("Audit trail", "history", audit.page),
 )

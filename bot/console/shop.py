@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from bot.console.playground import Playground
 from bot.settings import Settings
-from db import figures, loading, proposals
+from db import catalogue, figures, loading, proposals
 from db.database import Connection, Database
 from db.records import Faq
 from db.search.index import Search
@@ -17,6 +17,17 @@ Value = TypeVar("Value")
 More = ParamSpec("More")
 ACTOR = "console"  # in the audit trail
 WAIT_SECONDS = 600  # copying a large shop for the playground is the slowest
+
+
+class Taken(Exception):
+    """Another entry has that question."""
+
+
+@dataclass
+class Outdated(Exception):
+    """The entry is no longer as it was read."""
+
+    now: Faq | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,12 @@ class Shop:
     ) -> None:
         """Add, replace or delete an entry. `answers` are the turns whose question it settles."""
         async with self.db.write() as conn:
+            keys = [entry.key for entry in (old, new) if entry]
+            held = {entry.key: entry for entry in await catalogue.faq_entries(conn, keys)}
+            if old and held.get(old.key) != old:
+                raise Outdated(held.get(old.key))
+            if new and new.key in held and not (old and old.key == new.key):
+                raise Taken
             if old and not (new and new.key == old.key):
                 await loading.remove_faq(conn, [old.key])
                 await proposals.log(conn, self.now(), ACTOR, "faq deleted", detail=old.question)

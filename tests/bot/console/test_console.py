@@ -19,7 +19,7 @@ from db import loading
 from db.database import Database
 from db.errors import OwnerError
 from db.files.demo import load_demo
-from db.records import Product, Variant
+from db.records import Faq, Product, Variant
 
 MARKUP = (
     "<img src=/stray onerror=alert(1)> <b>bold</b> **bold** ![x](/stray) [x](/stray) :red[x] $x$"
@@ -64,17 +64,12 @@ async def settled(page):
     await page.locator('[data-test-script-state="notRunning"]').wait_for()
 
 
-async def open_editor(page):
-    """Until the page is drawn and the editor has slid open, a click in it can be lost."""
+async def open_editor(page, question):
+    entry = page.locator("[class*=st-key-entry]").filter(has_text=f"Q: {question}")
+    await press(entry, "Edit")
+    await expect(entry.get_by_label("Answer")).to_be_visible()
     await settled(page)
-    await page.get_by_text("Edit", exact=True).click()
-    editor = page.locator("details[open]").last
-    await editor.evaluate(
-        """async details => {
-            do await new Promise(done => setTimeout(done, 100));
-            while (details.getAnimations({subtree: true}).length);
-        }"""
-    )
+    return entry
 
 
 async def visit(page, link, title):
@@ -151,17 +146,97 @@ async def test_an_answer_is_taught_edited_and_deleted(page, link, home):
     await expect(page.get_by_text("Entries: 1", exact=True)).to_be_visible()
     await sees(page, MARKUP)
     await expect(page.locator(DRAWN)).to_have_count(0)
-    await open_editor(page)
+    await open_editor(page, QUESTION)
     await page.get_by_role("textbox", name="Answer").last.fill("Not any more.")
     await press(page, "Save")
     await sees(page, "A: Not any more.")
-    await open_editor(page)
+    await open_editor(page, QUESTION)
     await press(page, "Delete")
     await press(page, "Yes, delete it")
     await sees(page, "Entries: 0")
 
     await visit(page, link, "Audit trail")
     await expect(page.locator("canvas td", has_text="faq deleted")).to_be_attached()
+
+
+def write(home, statement, *values):
+    """As another process would, while the page is open."""
+    with closing(sqlite3.connect(home / "shopclerk.db")) as conn, conn:
+        conn.execute(statement, values)
+
+
+def ask(home, *questions):
+    for question in questions:
+        add = "INSERT INTO turns (event, at, unanswered) VALUES (random(), ?, ?)"
+        write(home, add, f"{datetime.now(UTC):%F %T.%f}", question)
+
+
+def answers_to(home, words):
+    return stored(
+        home, f"SELECT question || ' ' || answer FROM faq WHERE question LIKE '%{words}%'"
+    )
+
+
+@pytest.mark.browser
+@on_the_browsers_loop
+async def test_what_the_owner_types_is_saved_whatever_customers_write_meanwhile(page, link, home):
+    write(home, "UPDATE turns SET unanswered = ''")
+    ask(home, "Do you engrave names?", "Is there parking at the warehouse?")
+    await visit(page, link, "Unanswered")
+    engraving, parking, private = (
+        page.get_by_test_id("stForm").filter(has_text=words)
+        for words in ("“Do you engrave", "“Is there parking", "zoe@example.com")
+    )
+    await engraving.get_by_label("Answer").fill("Yes, for free.")
+    await parking.get_by_label("Question").fill("Is there parking?")
+    await parking.get_by_label("Answer").fill("Behind the gate.")
+    ask(home, *["Do you engrave names? Call 555 0100"] * 2, *["Hiring? zoe@example.com"] * 3)
+    await press(parking, "Save answer")
+    await expect(parking).to_have_count(0)
+    await expect(private.get_by_label("Question")).to_have_value("")
+    await settled(page)
+    write(home, "UPDATE turns SET unanswered = '' WHERE unanswered = 'Do you engrave names?'")
+    await press(engraving, "Save answer")
+    await sees(page, "Call 555 0100")
+    assert answers_to(home, "parking") == ["Is there parking? Behind the gate."]
+    assert answers_to(home, "engrave") == ["Do you engrave names? Yes, for free."]
+    await expect(engraving.get_by_label("Question")).to_have_value("")
+
+
+@pytest.mark.browser
+@on_the_browsers_loop
+async def test_no_edit_is_lost_when_the_faq_changes_elsewhere(page, link, home):
+    def add(question):
+        row = Faq(question, "").key, question
+        write(home, "INSERT INTO faq (key, question, answer) VALUES (?, ?, 'Old.')", *row)
+
+    for question in ("Yak milk?", "Yak wool?", "Yak rides?"):
+        add(question)
+    await visit(page, link, "FAQ")
+    await page.get_by_label("Find").fill("yak")
+    await page.keyboard.press("Enter")
+    await sees(page, "Entries: 3")
+    milk, wool, rides = [await open_editor(page, f"Yak {w}?") for w in ("milk", "wool", "rides")]
+    for entry, answer in ((milk, "Fresh."), (wool, "Soft."), (rides, "Slow.")):
+        await entry.get_by_label("Answer").fill(answer)
+    add("A yak?")
+    write(home, "UPDATE faq SET answer = 'Theirs.' WHERE question = 'Yak wool?'")
+    write(home, "DELETE FROM faq WHERE question = 'Yak rides?'")
+
+    await press(milk, "Save")
+    await sees(page, "A: Fresh.")
+    for entry, warning, saved in ((wool, "Theirs.", "Soft."), (rides, "was deleted", "Slow.")):
+        await press(entry, "Save")
+        await sees(page, warning)
+        assert saved not in str(answers_to(home, "yak"))
+        await press(entry, "Save")
+        await sees(page, f"A: {saved}")
+    assert sorted(answers_to(home, "yak")) == [
+        "A yak? Old.",
+        "Yak milk? Fresh.",
+        "Yak rides? Slow.",
+        "Yak wool? Soft.",
+    ]
 
 
 @pytest.mark.browser
