@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from tempfile import TemporaryDirectory
 
 from pydantic import SecretStr
 
@@ -12,6 +11,7 @@ from bot.settings_files import UNPREFIXED
 from db.copying import copy_database, drop_unfinished_work
 from db.database import Database
 from db.files import demo
+from db.scratch import scratch_folder
 
 
 def cut_off(settings: Settings, database_url: str) -> Settings:
@@ -23,7 +23,7 @@ def cut_off(settings: Settings, database_url: str) -> Settings:
 
 @asynccontextmanager
 async def demo_shop(settings: Settings) -> AsyncIterator[Settings]:
-    with TemporaryDirectory(prefix="shopclerk-") as folder:
+    with scratch_folder() as folder:
         url = f"sqlite:///{folder}/demo.db"
         async with Database(url) as db:
             await demo.load_demo(db, datetime.now(UTC))
@@ -34,10 +34,10 @@ async def demo_shop(settings: Settings) -> AsyncIterator[Settings]:
 @asynccontextmanager
 async def rehearsal(settings: Settings) -> AsyncIterator[Settings]:
     """A copy of the shop as it is now. Open its office with `rehearsal=True`."""
-    with TemporaryDirectory(prefix="shopclerk-") as folder:
+    with scratch_folder() as folder:
         url = f"sqlite:///{folder}/copy.db"
         async with (
-            settings.database() as real,
+            settings.database().existing() as real,
             Database(url) as copy,
         ):
             await copy_database(real, copy)

@@ -1,5 +1,9 @@
 """Copies a whole database into another, of either kind."""
 
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TypeAlias
+
 from sqlalchemy import Table, Text, column, delete, func, insert, literal, select, table
 from sqlalchemy.exc import DBAPIError
 
@@ -11,17 +15,25 @@ from db.tables.columns import Packed
 from db.tables.shop import marks
 from db.tables.usage import usage
 
+Step: TypeAlias = Callable[[Connection], Awaitable[None]]
+
 ROWS_AT_ONCE = 1000
 BOOKKEEPING = (leases, marks)  # a database that was only ever opened may hold these
 _SQLITE_COUNTERS = table("sqlite_sequence", column("name"), column("seq"))
 
 
-async def copy_database(source: Database, target: Database) -> dict[str, int]:
-    """Copy one moment of `source`, which may be in use, into the empty `target`: all of it or
-    nothing. Gives each table's number of rows."""
+async def copy_database(
+    source: Database, target: Database, make_way: Step | None = None
+) -> dict[str, int]:
+    """Copy one moment of `source`, which may be in use, into `target`: all of it or nothing.
+
+    `target` must be empty, or emptied by `make_way`. Gives each table's number of rows.
+    """
     try:
         async with source.read() as reading, target.write() as writing:
-            await _make_way(writing)
+            await (make_way or require_empty)(writing)
+            for each in BOOKKEEPING:
+                await writing.execute(delete(each))
             try:
                 if source.is_sqlite:
                     await reading.exec_driver_sql("BEGIN")
@@ -36,15 +48,46 @@ async def copy_database(source: Database, target: Database) -> dict[str, int]:
         ) from error
 
 
-async def _make_way(writing: Connection) -> None:
+async def _held(conn: Connection) -> str:
+    """The name of a table that holds something, if any does."""
     for each in metadata.sorted_tables:
-        if each in BOOKKEEPING:
-            await writing.execute(delete(each))
-        elif await writing.scalar(select(literal(1)).select_from(each).limit(1)):
-            raise OwnerError(
-                f"The shop's database already holds {each.name}, so nothing was copied into it. "
-                "Stop the bot and move it aside, or point SHOPCLERK_DATABASE_URL at an empty one."
-            )
+        if each not in BOOKKEEPING and await conn.scalar(
+            select(literal(1)).select_from(each).limit(1)
+        ):
+            return each.name
+    return ""
+
+
+async def require_empty(conn: Connection) -> None:
+    if name := await _held(conn):
+        raise OwnerError(
+            f"The shop's database already holds {name}, so nothing was copied into it. To put the "
+            "backup in its place, stop the bot and add --replace."
+        )
+
+
+async def empty(conn: Connection) -> None:
+    for each in reversed(metadata.sorted_tables):
+        await conn.execute(delete(each))
+
+
+@asynccontextmanager
+async def opened_on_trial(db: Database) -> AsyncIterator[Database]:
+    """Opens it, but leaves no new file unless something was stored: it would pass for a shop."""
+    unused = False
+    is_new = db.is_sqlite and not db.file.exists()
+    try:
+        async with db:
+            try:
+                yield db
+            finally:
+                if is_new:
+                    async with db.read() as conn:
+                        unused = not (await _held(conn) or await conn.scalar(select(leases.c.name)))
+    finally:
+        if unused:
+            for file in db.files:
+                file.unlink(missing_ok=True)
 
 
 async def _copy(reading: Connection, writing: Connection, whole: Table) -> int:
@@ -64,12 +107,14 @@ async def _carry_counter(reading: Connection, writing: Connection, whole: Table)
     if (serial := whole.autoincrement_column) is None:
         return
     sequence, counters = func.pg_get_serial_sequence(whole.name, serial.name), _SQLITE_COUNTERS
-    own = counters.c.name == whole.name
-    if reading.dialect.name == "sqlite":
-        given = await reading.scalar(select(counters.c.seq).where(own))
-    else:
-        given = await reading.scalar(select(func.pg_sequence_last_value(sequence)))
-    if not (last := max(given or 0, await writing.scalar(select(func.max(serial))) or 0)):
+    own, last = counters.c.name == whole.name, await writing.scalar(select(func.max(serial))) or 0
+    for conn in (reading, writing):
+        if conn.dialect.name == "sqlite":
+            given = await conn.scalar(select(counters.c.seq).where(own))
+        else:
+            given = await conn.scalar(select(func.pg_sequence_last_value(sequence)))
+        last = max(last, given or 0)
+    if not last:
         return
     if writing.dialect.name == "postgresql":
         await writing.execute(select(func.setval(sequence, literal(last, serial.type))))

@@ -88,15 +88,34 @@ class Database:
         self._writer: Connection | None = None  # kept open, so that no write waits for the pool
         self._writing, self._queue = asyncio.Lock(), asyncio.Lock()
         self._file: os.stat_result | None = None
+        self.must_exist = False
+
+    @property
+    def file(self) -> Path:
+        """SQLite's."""
+        return Path(self.url.database or "").resolve()
+
+    @property
+    def files(self) -> list[Path]:
+        """With those that SQLite keeps beside it."""
+        return [Path(f"{self.file}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+
+    @property
+    def where(self) -> str:
+        return str(self.file) if self.is_sqlite else self.url.render_as_string()
 
     def existing(self) -> Self:
         """From the wrong folder an empty shop would be made, and a command would seem to work."""
-        if self.is_sqlite and not os.path.isfile(path := self.url.database or ""):
-            raise OwnerError(
-                f"There is no database at {os.path.abspath(path)}. Run this in the shop's folder, "
-                "or set SHOPCLERK_DATABASE_URL."
-            )
+        self.must_exist = True
+        if self.is_sqlite and not self.file.is_file():
+            raise self.missing()
         return self
+
+    def missing(self) -> OwnerError:
+        return OwnerError(
+            f"There is no database at {self.where}. Run this in the shop's folder, or set "
+            "SHOPCLERK_DATABASE_URL. `shopclerk setup` or `seed` starts a new shop."
+        )
 
     async def __aenter__(self) -> Self:
         if self.is_sqlite:
@@ -107,9 +126,8 @@ class Database:
         except BaseException as error:
             await self.disconnect()
             if isinstance(error, OUTAGE):
-                where = self.url.database if self.is_sqlite else self.url.render_as_string()
                 raise OwnerError(
-                    f"Cannot open the database {where}: {cause(error)}. "
+                    f"Cannot open the database {self.where}: {cause(error)}. "
                     "Check SHOPCLERK_DATABASE_URL."
                 ) from error
             raise

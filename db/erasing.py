@@ -50,10 +50,22 @@ async def forget(db: Database, email: str, now: datetime, *, dry_run: bool = Fal
     """A dry run does the same work and takes it back, so that what it tells is true."""
     async with db.write() as conn:
         await conn.exec_driver_sql("SAVEPOINT erasure")
-        found = await _Eraser(conn, email, now).erase()
+        found = await erase(conn, email, now)
         if dry_run:
             await conn.exec_driver_sql("ROLLBACK TO SAVEPOINT erasure")
     return found
+
+
+async def erase(conn: Connection, email: str, now: datetime) -> Erasure:
+    return await _Eraser(conn, email, now).erase()
+
+
+async def strip_barred_orders(conn: Connection, digests: Collection[str]) -> None:
+    """Take the address and tracking off a forgotten person's orders that do not name them."""
+    unnamed = select(*orders.COLUMNS).where(func.coalesce(shop.orders.c.email, "") == "")
+    found = map(orders.from_row, await conn.execute(unnamed))
+    bare = [replace(o, **loading.NAMELESS) for o in found if digest(loading._barred(o)) in digests]
+    await upsert(conn, shop.orders, [orders.to_row(order) for order in bare])
 
 
 async def readmit(conn: Connection, email: str, now: datetime) -> bool:

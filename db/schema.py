@@ -28,6 +28,8 @@ async def upgrade(db: "Database") -> None:
         found = await conn.run_sync(_revision)
         if found == known[-1]:
             return
+        if not found and db.must_exist:
+            raise db.missing()
         if found and found not in known:
             raise OwnerError(
                 f"This database was written by a newer shopclerk (schema {found}; this one knows "

@@ -29,17 +29,18 @@ def backup(
 
 
 @app.command()
-def restore(file: File) -> None:
-    """Fill an empty database from a backup. This also moves a shop to PostgreSQL."""
+def restore(
+    file: File,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Write over the shop. Its erasures are kept.")
+    ] = False,
+) -> None:
+    """Bring the shop back from a backup. This also moves a shop to PostgreSQL."""
     from bot.settings import load_settings
     from db import backups
 
-    async def copy() -> dict[str, int]:
-        async with load_settings().database() as db:
-            return await backups.restore(file, db)
-
-    rows = asyncio.run(copy())
+    rows = asyncio.run(backups.restore(file, load_settings().database(), replace=replace))
     print(
         f"Restored. Products: {rows['products']:,}, orders: {rows['orders']:,}, messages: "
-        f"{rows['turns']:,}. Repeat any forget that came after this backup."
+        f"{rows['turns']:,}. If a forget was run on another database since, repeat it here."
     )

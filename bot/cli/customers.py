@@ -64,13 +64,13 @@ def forget(
 def _database() -> "Database":
     from bot.settings import load_settings
 
-    return load_settings().database()
+    return load_settings().database().existing()
 
 
 async def _erase(email: str, *, dry_run: bool) -> "Erasure":
     from db import erasing, scrubbing
 
-    async with _database().existing() as db:
+    async with _database() as db:
         found = await erasing.forget(db, email, datetime.now(UTC), dry_run=dry_run)
         if not dry_run and not await scrubbing.scrub(db):
             raise OwnerError(
@@ -83,7 +83,7 @@ async def _erase(email: str, *, dry_run: bool) -> "Erasure":
 async def _lift(email: str) -> None:
     from db.erasing import readmit
 
-    async with _database().existing() as db, db.write() as conn:
+    async with _database() as db, db.write() as conn:
         if not await readmit(conn, email, datetime.now(UTC)):
             raise OwnerError(f"{email} has not been forgotten, so there is nothing to lift.")
     print(f"The next seed, or sync --all, may bring {email} in again.")

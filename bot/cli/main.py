@@ -6,6 +6,7 @@ import typer
 
 from bot.cli import backups, chat, customers, evaluate, records, report, serve, setup, sync
 from db.errors import OwnerError
+from db.scratch import remove_when_stopped
 
 app = typer.Typer(
     help="A support clerk for online shops, in Slack and Discord.",
@@ -18,6 +19,7 @@ for group in (chat, serve, records, sync, evaluate, setup, report, backups, cust
 
 
 def main() -> None:
+    remove_when_stopped()
     try:
         app()
     except (OwnerError, OSError) as error:

@@ -18,6 +18,7 @@ from bot.console.playground import Playground
 from bot.console.shop import Shop
 from bot.rehearsal import demo_shop
 from bot.settings import Settings
+from bot.settings_files import ENV_FILE, TOML_FILE
 from db.demo_history import invent_history
 from db.search.encoder import load_encoder
 from db.search.index import Search
@@ -43,7 +44,11 @@ async def serve(settings: Settings, listening: socket.socket, *, demo: bool) -> 
         secret = secrets.token_hex(16)
         if demo:
             settings = await stack.enter_async_context(demo_shop(settings))
-        db = await stack.enter_async_context(settings.database())
+        db = settings.database()
+        # A shop that is set up may load its first files here. Any other folder is the wrong one.
+        if not (ENV_FILE.is_file() or TOML_FILE.is_file()):
+            db.existing()
+        await stack.enter_async_context(db)
         if demo:
             await invent_history(db, datetime.now(UTC))
         search, playground = Search(db, load_encoder(settings.encoder_dir)), Playground(settings)

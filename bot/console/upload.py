@@ -5,7 +5,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
@@ -17,6 +16,7 @@ from db.files.importing import import_files
 from db.files.options import Options
 from db.files.reading import SUFFIXES
 from db.files.summary import Summary
+from db.scratch import scratch_folder
 
 DATES: dict[Any, str] = {None: "Work it out", "dmy": "Day first", "mdy": "Month first"}
 DECIMALS: dict[Any, str] = {None: "Work it out", "point": "As in 12.50", "comma": "As in 12,50"}
@@ -66,14 +66,14 @@ def _load(shop: Shop, files: Sequence[UploadedFile], options: Options) -> Summar
         async with shop.settings.database() as db:
             return await import_files(db, paths, options, shop.now())
 
-    with TemporaryDirectory(prefix="shopclerk-") as folder:
+    with scratch_folder() as folder:
         paths = [Path(folder, Path(file.name).name) for file in files]
         if len(set(paths)) < len(paths):
             raise OwnerError("Two of these files have the same name. Remove or rename one.")
         for path, file in zip(paths, files, strict=True):
             path.write_bytes(file.getvalue())
         # Messages name the owner's file, not its copy.
-        own = folder + os.sep
+        own = f"{folder}{os.sep}"
         try:
             # On a loop of its own: reading a large file would hold up the server's.
             summary = asyncio.run(load(paths))

@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from agent.messages import Audience, Button, Incoming, Reply
 from agent.tools.box import toolbox
@@ -21,6 +20,7 @@ from db import orders, tripwire
 from db.database import parse_url
 from db.errors import OwnerError
 from db.records import digest
+from db.scratch import scratch_folder
 
 CHANNEL = "terminal:eval"
 UNHURRIED = 10**6  # messages a minute: a script types faster than any customer
@@ -69,7 +69,7 @@ def _check_names(shop: Settings, case: Case) -> None:
 async def play(shop: Settings, case: Case) -> Run:
     channels = shop.channels | ({CHANNEL: shop.channels[case.channel]} if case.channel else {})
     changed = {"channels": channels, "messages_per_minute": UNHURRIED}
-    with TemporaryDirectory(prefix="shopclerk-") as folder:
+    with scratch_folder() as folder:
         original = parse_url(shop.database_url.get_secret_value()).database
         copy = shutil.copy(str(original), Path(folder, "case.db"))
         settings = cut_off(shop, f"sqlite:///{copy}").model_copy(update=changed)

@@ -6,7 +6,6 @@ import stat
 from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomlkit
@@ -24,6 +23,7 @@ from bot.settings_files import (
     toml_name,
 )
 from db.errors import OwnerError
+from db.scratch import scratch_folder
 
 NEW_TOML = "# How the clerk behaves. Keys and tokens belong in .env.\n\n"
 
@@ -112,7 +112,7 @@ def _replace(file: Path, text: str, mode: int) -> None:
     """All at once, so that Ctrl-C or a full disk leaves the old file whole."""
     target = file.resolve()
     try:
-        with TemporaryDirectory(prefix=".shopclerk-", dir=target.parent) as folder:
+        with scratch_folder(target) as folder:
             new = Path(folder, file.name)
             new.write_text(text, "utf-8")
             new.chmod(mode)

@@ -87,7 +87,7 @@ async def test_a_backup_overwrites_nothing_by_accident(name, replace, why):
         Path("hard.db").hardlink_to("live.db")
         with pytest.raises(OwnerError, match=why):
             await backups.back_up(db, Path(name), replace=replace)
-    assert Path("notes.txt").read_text() == "mine" and not list(Path().glob(".shopclerk*"))
+    assert Path("notes.txt").read_text() == "mine" and not list(Path().glob("*.unfinished-*"))
 
 
 async def test_a_restore_needs_a_whole_backup_and_an_empty_database(db):
