@@ -54,7 +54,7 @@ _ALONE = _pattern(
 )
 _DAY = _pattern(r"\b (?:on|by|since|from|before|after|until|in|of|ordered|placed|due|for) \W* $")
 # A cardholder's name may stand between the number and the date.
-_NEAR = r"[^\w\x01-\x03]* (?: [^\W\d]+ (?![^\W\d]) [^\w\x01-\x03]* ){0,5}"
+_NEAR = r"[^\w\x01-\x03]* (?: [^\W\d]\w*+ [^\w\x01-\x03]* ){0,5}"
 _IS_SOMETHING_ELSE = (
     r"\s (?: is | (?:\w+\s){1,3} (?:st|street|rd|road|ave|avenue|lane|drive|way) ) \b"
 )
@@ -86,7 +86,7 @@ def masked(text: str) -> str:
 def _unlabelled(text: str) -> str:
     """A date or a code that is known only by standing beside another detail."""
     before = _pattern(rf"{_DETAIL} (?:{_GAP}+ \d{{3,4}} (?!\d))? {_NEAR} $")
-    after = _pattern(rf"(?:{_GAP}+ \d{{3,4}})? {_NEAR} {_DETAIL}")
+    after = _pattern(rf"(?:{_GAP}+ \d{{3,4}})? {_NEAR} (?: {_IS} {CODE} | {_DETAIL} )")
 
     def date(found: re.Match[str]) -> str:
         lead = text[max(found.start() - 120, 0) : found.start()]
@@ -96,13 +96,16 @@ def _unlabelled(text: str) -> str:
     def lacking(detail: str) -> bool:
         return text.count(detail) < max(text.count(CARD), 1)
 
-    # A slash or a dash may join the date to the number, whose last digit is no longer there.
     if lacking(EXPIRY):
         text = _pattern(_DATE).sub(date, text)
     if lacking(EXPIRY):
         text = _mask(
             rf"( {CARD} {_GAP}* ) {_LOOSE_DATE} (?= {_GAP}+ (?:{CODE}|\d{{3,4}}\b) )", EXPIRY, text
         )
+    if lacking(EXPIRY):  # half of a date can pass for the start or the end of the number
+        text = _mask(rf"( {CARD} ) \s?[/.-]\s? {_YEAR} {_ENDS}", EXPIRY, text)
+        text = _mask(rf"( ^ | \D ) {_MONTH} (?= \s?[/.-]\s? {CARD} )", EXPIRY, text)
+        text = _mask(rf"( {_EXPIRES} {_IS} ) {_MONTH} (?= \s {CARD} )", EXPIRY, text)
     if lacking(CODE):
         follows = rf"( {_DETAIL} {_GAP}* (?:(?:and|&)\s)? )"
         text = _mask(rf"{follows} {_DIGITS} (?!{_IS_SOMETHING_ELSE})", CODE, text)

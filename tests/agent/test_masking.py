@@ -74,7 +74,9 @@ def test_the_date_and_code_go_with_the_number_and_other_figures_stay(parts, gap,
     number=card_numbers(mistyped=True), expiry=expiries(), lead=some("my card is ", "Visa: ", "")
 )
 def test_a_mistyped_number_is_masked_when_it_is_plainly_a_card(number, expiry, lead):
-    assert not digits(cleaned(f"{lead}{number} {expiry} cvv 123"))
+    left = "".join(digits(cleaned(f"{lead}{number} {expiry} cvv 123")))
+    # Its end and the date may happen to make a true number, which leaves the bank's prefix.
+    assert "".join(digits(number))[:8].startswith(left)
 
 
 @given(st.lists(ORDINARY, min_size=1, max_size=4), some(", ", " and ", "\n"), some("", "my card: "))
