@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from agent import choosing
 from agent.addresses import from_line, places_in
 from agent.lookup import OLDEST, points_at_an_order
-from agent.results import Call, Choice, Question, Stop, ask
+from agent.results import MOST_CHOICES, Call, Choice, Question, Stop, ask
 from agent.understanding.reader import Reading
 from db.records import order_key
 
@@ -54,6 +54,9 @@ def answer(question: Question, reading: Reading, text: str) -> Call | None:
     # A list holds only the newest orders, so "my first order" is not the first in it.
     oldest = len(listed) > 1 and OLDEST.search(text)
     if not oldest and (index := choosing.chosen(text, labels)) is not None:
+        # The only one shown that fits may not be the only one, when the list was cut short.
+        if question.typed and len(labels) == MOST_CHOICES and choosing.best(text, labels):
+            return _filled(question.typed, text)
         return question.choices[index].call
     if len(listed) > 1 and (oldest or reading.orders) and len(choosing.tokens(text)) == 1:
         call = question.choices[0].call
@@ -68,18 +71,20 @@ def answer(question: Question, reading: Reading, text: str) -> Call | None:
     brief = short and (same or tools <= {"search"} or bool(_A_SMALL_NUMBER.fullmatch(text)))
     if labels and not same and len(text.split()) > 3:
         brief &= bool(choosing.best(text, labels) or choosing.number(text))
-    blank = {key: text for key, value in waiting.answers.items() if not value}
+    blank = "" in waiting.answers.values()
     if "address" in waiting.tool:
         # Part of an address is asked for again, but a question about the shop is not one.
         partial = blank and brief and re.search(r"[\d,]", text) and not reading.orders
         if waiting.arguments.get("address"):  # it lacks only its state or country
             partial = (brief and len(text.split()) <= 2) or (short and bool(places_in(text)))
-        brief = bool(from_line(text, asked=bool(blank)) or partial)
+        brief = bool(from_line(text, asked=blank) or partial)
     if not brief:
         return None
-    return (
-        replace(waiting, answers=waiting.answers | blank) if blank else replace(waiting, words=text)
-    )
+    return _filled(waiting, text) if blank else replace(waiting, words=text)
+
+
+def _filled(waiting: Call, text: str) -> Call:
+    return replace(waiting, answers={key: said or text for key, said in waiting.answers.items()})
 
 
 def _orders_of(calls: Iterable[Call]) -> set[str]:

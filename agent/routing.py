@@ -14,7 +14,7 @@ from agent.results import Call
 from agent.tools import addresses
 from agent.tools.box import toolbox
 from agent.turn import FormOpener, Handler, Turn
-from agent.understanding.assent import Stance, lexicon
+from agent.understanding.assent import lexicon
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ async def _typed(turn: Turn) -> Call | None:
         turn.notes.questions = []
         return _say(turn, local.SMALL_TALK[""])
     reading = turn.office.reader.read(text)
-    declined = lexicon().stance(text) is Stance.NO
+    declined = lexicon().declines(text)
     questions = [] if declined else turn.notes.questions
     own = await lookup.own_numbers(turn, text) if questions else []
     heard = replace(reading, orders=tuple(dict.fromkeys([*reading.orders, *own])))

@@ -144,11 +144,16 @@ def _described(variants: list[Variant], words: str) -> list[Variant]:
 def pick_variant(talk: Interview, product: Product, old: str, words: str, question: str) -> str:
     """The variant that the words describe. What they leave unsaid stays as in the old one."""
     for_sale = [variant for variant in product.variants if variant.price is not None]
-    if (said := talk.heard(question)) in (variant.sku for variant in for_sale):
-        return said
-    if old and re.search(r"\bthe same( one| pair| thing)?( again)?\s*([,.!?]|$)", said or words):
+    meant, last = for_sale, words
+    while said := talk.heard(question):  # each answer narrows the one before, or starts afresh
+        if said in (variant.sku for variant in for_sale):
+            return said
+        fewer = _described(meant, said)
+        meant = fewer if len(fewer) < len(meant) else _described(for_sale, said)
+        talk, last = talk.about(f"/{said}"), said
+    if old and re.search(r"\bthe same( one| pair| thing)?( again)?\s*([,.!?]|$)", last):
         return old
-    meant = _described(_described(for_sale, said), words)
+    meant = _described(meant, words)
     was = next((variant.options for variant in product.variants if variant.sku == old), {})
     if (described := len(meant) < len(for_sale)) or _SIZE.search(words):
         meant = [variant for variant in meant if variant.sku != old] or meant

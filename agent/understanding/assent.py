@@ -61,6 +61,11 @@ class Lexicon:
         agreeable = kinds & {"yes", "ok"} or kinds - {"pause"} == {"sign"}
         return Stance.UNSURE if agreeable and kinds <= {*_AGREEING, "mark"} else Stance.OTHER
 
+    def declines(self, text: str) -> bool:
+        """A plain no. A mere "wait" ends an offer, but not a half-finished request."""
+        outright = self.holds("no", text) or self.holds("withdraws", text)
+        return outright and self.stance(text) is Stance.NO
+
     def holds(self, kind: str, text: str) -> bool:
         """Whether the text has a phrase from this list."""
         return any(found == kind for found, _ in self._tagged(text, {}))

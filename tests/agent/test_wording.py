@@ -151,3 +151,19 @@ async def test_a_discount_carries_over_and_is_refunded_to_the_cent(shop):
     for _ in range(3):
         await talk(shop, "return 1 sock from order 700 | yes")
     assert (await shop.order("700")).balance == -1900
+
+
+async def test_a_variant_among_thousands_is_narrowed_down_and_never_guessed(shop):
+    sizes, lengths = [f"M{n}" for n in range(50)], [f"{n}mm" for n in range(50)]
+    await shop.load(products=[clothes("Screw", 100, length=lengths, size=sizes)])
+    add = "add a screw to W123"
+    await shop.expect(
+        {
+            f"{add} | M7": "Which Screw?",
+            f"{add} | M7 | 40mm": "Add: 1 × Screw (40mm, M7)",
+            f"{add} | M7 | M9 | 3mm": "Add: 1 × Screw (3mm, M9)",
+            f"{add} | the second": "Add: 1 × Screw (0mm, M1)",
+            f"{add} | sorry | M45 49mm": "Add: 1 × Screw (49mm, M45)",
+        },
+        BUYER,
+    )
