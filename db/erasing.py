@@ -60,12 +60,14 @@ async def erase(conn: Connection, email: str, now: datetime) -> Erasure:
     return await _Eraser(conn, email, now).erase()
 
 
-async def strip_barred_orders(conn: Connection, digests: Collection[str]) -> None:
+async def strip_barred_orders(conn: Connection) -> None:
     """Take the address and tracking off a forgotten person's orders that do not name them."""
     unnamed = select(*orders.COLUMNS).where(func.coalesce(shop.orders.c.email, "") == "")
-    found = map(orders.from_row, await conn.execute(unnamed))
-    bare = [replace(o, **loading.NAMELESS) for o in found if digest(loading._barred(o)) in digests]
-    await upsert(conn, shop.orders, [orders.to_row(order) for order in bare])
+    for rows in (await conn.execute(unnamed)).partitions(AT_ONCE):
+        batch = [orders.from_row(row) for row in rows]
+        theirs = await loading.forgotten_orders(conn, batch)
+        bare = [replace(order, **loading.NAMELESS) for order in batch if order.key in theirs]
+        await upsert(conn, shop.orders, [orders.to_row(order) for order in bare])
 
 
 async def readmit(conn: Connection, email: str, now: datetime) -> bool:

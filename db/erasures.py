@@ -68,7 +68,7 @@ async def repeat(conn: Connection, erasures: Erasures, now: datetime) -> None:
             await erasing.erase(conn, email, now)
     for account in guests:
         await forget_account(conn, account)
-    await erasing.strip_barred_orders(conn, erasures.digests)
+    await erasing.strip_barred_orders(conn)
 
 
 async def _guests(conn: Connection, events: set[str]) -> set[str]:

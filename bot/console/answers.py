@@ -54,7 +54,7 @@ def paged(key: str, count: int) -> slice:
     start = 0
     if len(pages) > 1:
         start = st.selectbox(
-            "Showing", pages, format_func=lambda n: f"{n + 1} to {n + AT_ONCE}", key=key, width=160
+            "Page", pages, format_func=lambda n: str(n // AT_ONCE + 1), key=key, width=160
         )
     return slice(start, start + AT_ONCE)
 

@@ -4,28 +4,24 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from sqlalchemy import delete, insert
+from sqlalchemy import insert
 
-from db import backups, copying, erasing, leases
+from bot.settings import Settings
+from bot.terminal.platform import open_terminal
+from db import backups, copying, erasing, leases, orders
 from db.database import Database
 from db.errors import OwnerError
 from db.files.demo import load_demo
 from db.records import Address, Order, Status
 from db.tables import chat
-from tests.chatting import DEMO
+from tests.chatting import DEMO, Clock, Shop
 from tests.scanning import contents, holders, in_files
 
 NOW, MONDAY = datetime.now(UTC), Path("monday.db")
 THEIRS = [DEMO, "Rivera", "Juniper", "1Z999AA10123456784"]
 
 
-async def stop_the_bot(db):
-    async with db.write() as conn:
-        await conn.execute(delete(chat.leases))
-
-
-async def test_those_who_were_erased_do_not_return(shop):
-    db = shop.office.db
+async def back_up_then_erase(shop, db):
     await shop.say("Do you sponsor zeppelin races?")
     await shop.say("Do you sell marmalade?", "later")
     await shop.say("is zed@example.com a customer?", "nosy")
@@ -38,16 +34,21 @@ async def test_those_who_were_erased_do_not_return(shop):
     await shop.say("/unlink", "bo")
     for email in (DEMO, "zed@example.com"):
         await erasing.forget(db, email, NOW)
-    await shop.terminal.counter.drain()
-    await stop_the_bot(db)
 
+
+async def test_those_who_were_erased_do_not_return(db, database_url):
+    await load_demo(db, NOW)
+    shop = Shop(Clock())
+    async with open_terminal(Settings(database_url=database_url)) as shop.terminal:
+        await back_up_then_erase(shop, db)
     with pytest.raises(OwnerError, match="add --replace"):
         await backups.restore(MONDAY, db)
     await backups.restore(MONDAY, db, replace=True)
     gone = [*THEIRS, "zeppelin", "marmalade", "zed@", "gondolas", "Quince"]
     assert not await holders(db, *gone) and not in_files(db, *gone)
-    assert await holders(db, "bassoons") and await shop.order("1001")
-    assert not await shop.order("78")
+    assert await holders(db, "bassoons")
+    async with db.read() as conn:
+        assert await orders.get(conn, "1001") and not await orders.get(conn, "78")
     assert "accounts.email" not in await holders(db, "bo@example.com")
     await load_demo(db, NOW)
     assert not await holders(db, *THEIRS)
@@ -70,7 +71,8 @@ async def test_a_restore_that_cannot_finish_changes_nothing(db, monkeypatch):
         await leases.hold(conn, "bot", "bot", NOW, datetime.now(UTC) + timedelta(hours=1))
     with pytest.raises(OwnerError, match="The bot is running"):
         await backups.restore(MONDAY, db, replace=True)
-    await stop_the_bot(db)
+    async with db.write() as conn:
+        await leases.give_up(conn, "bot")
     before = await contents(db)
 
     async def full_disk(*_):
