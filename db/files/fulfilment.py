@@ -57,7 +57,9 @@ def _status(row: Row) -> tuple[Status, str] | None:
             hint = f'Say which it is, as in --map "{text[:40]}=processing"'
             raise ValueError(f"{error}. {hint}") from None
 
-    return row.read("status", parse)
+    status, parcel = row.read("status", parse), row.read("fulfilment", parse)
+    further = parcel and (parcel[0] not in WAITING or parcel[1])
+    return parcel if not status or (further and status[0] in WAITING) else status
 
 
 def _date(row: Row, name: str, *, past: bool) -> datetime | None:

@@ -28,7 +28,7 @@ _CODE = re.compile(r"\b[A-Z]{3}\b")
 _SIGN = re.compile("|".join(r"\b" * s[0].isalpha() + re.escape(s) for s in SIGNS))
 # What a header's punctuation says. The first that fits counts.
 _MARKS = {
-    "percent": re.compile(r"[%％]|\b(percent(age)?|pct)\b", re.IGNORECASE),
+    "percent": re.compile(r"[%％]|percent|pct", re.IGNORECASE),
     "other": re.compile(r"[¢±]|\+ ?/? ?-|\+\W*$|\((cents|pence|p)\)|\b000s?\b", re.IGNORECASE),
     "amount": _SIGN,
     "number": re.compile(r"\w\W*[#№]\W*$"),
@@ -52,7 +52,7 @@ def _bears(field: str, mark: str) -> bool:
 @lru_cache(maxsize=1024)
 def heading(header: str) -> str:
     """A header in words, its punctuation too: `Discount (%)` is "discount percent"."""
-    name = words(_SIGN.sub(" ", header))
+    name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _SIGN.sub(" ", header)))
     mark = _mark(header) or "amount" * any(map(is_currency, _CODE.findall(header)))
     return name if mark in name.split() else f"{name} {mark}".strip()
 
@@ -87,7 +87,12 @@ class Layout:
 
     @cached_property
     def _fields(self) -> dict[str, tuple[str, int]]:
-        return {h: (f, n) for f, hs in self.columns.items() for n, h in enumerate(hs.split(", "))}
+        """By a header with no spaces, so that `ShipDate` is "ship date"."""
+        return {
+            header.replace(" ", ""): (name, rank)
+            for name, headers in self.columns.items()
+            for rank, header in reversed(list(enumerate(headers.split(", "))))
+        }
 
     def meaning(self, word: str) -> str | None:
         """The field that `--map` means by this word."""
@@ -127,8 +132,8 @@ class Layout:
         """The field and rank of a header, even one such as `City (Shipping)` or `Price EUR`."""
         mark, whole, aside, bare = _parts(header)
         for name in (whole, f"{aside} {bare}", bare):
-            known = self._fields.get(f"{name} {mark}") if mark else None
-            if not known and (known := self._fields.get(name)):
+            known = self._fields.get(f"{name}{mark}".replace(" ", "")) if mark else None
+            if not known and (known := self._fields.get(name.replace(" ", ""))):
                 spelt_out = mark in heading(name).split()
                 known = known if spelt_out or _bears(known[0], mark) else None
             if known and (name != bare or not aside):
@@ -144,7 +149,7 @@ class Layout:
 @lru_cache(maxsize=1024)
 def _parts(header: str) -> tuple[str, str, str, str]:
     """Its mark, and its words: all of them, those in brackets, and the rest."""
-    plain = _SIGN.sub(" ", header)
+    plain = re.sub(r"\bin (?=[%％])", "", _SIGN.sub(" ", header))
     bare = re.sub(r"\b[A-Z]{3}\s*$", _no_currency, _ASIDE.sub("", plain))
     return _mark(header), words(plain), words(" ".join(_ASIDE.findall(plain))), words(bare)
 

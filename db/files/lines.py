@@ -28,13 +28,13 @@ class Figure(NamedTuple):
 
 def figure(row: Row, name: str) -> Figure | None:
     """A "rate" is a number under a header such as `Discount %`."""
-    called = row.table.called(name)
     if not (text := row[name]):
         return None
-    signed = "%" in text or "％" in text
+    called, kind = row.table.called(name), row["discount_type"] if name == "discount" else ""
+    signed = re.search("[%％]|percent|pct", text + kind.lower())
     if not signed and called.isdisjoint(("percent", "rate", "fraction")):
         amount = row.amount(name, signed=True)
-        sure = "amount" in called or re.search(r"[^-\d.,]", text)
+        sure = "amount" in called or kind or re.search(r"[^-\d.,]", text)
         return None if amount is None else Figure(abs(amount), "amount" if sure else "bare")
 
     def parse(text: str) -> Figure:
@@ -106,6 +106,8 @@ class Lines:
 
     def agreed(self, name: str, read: Callable[[Row], Value | None]) -> Value | None:
         """What its rows say of the whole order."""
+        if name not in self.all[0].row.table.columns:
+            return None
         first = None
         for line in self.all:
             if first is None:

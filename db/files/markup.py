@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 BLOCKS = {"p", "div", "ul", "ol", "table", "tr", "section", "article", "blockquote", "pre", "dd"}
 BLOCKS |= {"dl", "dt", "hr", "br", "details", "summary", "h1", "h2", "h3", "h4", "h5", "h6"}
 _TAG = re.compile(
-    r"</[a-z][\w-]*\s*>|<(br|p|li|img|hr|meta|div|span|template|script|style)\b[^<>]*>"
+    r"</[a-z][\w-]*\s*>|<(br|p|li|img|hr|meta)\b[^<>]*>"
     r"|<[a-z][\w-]*\s[^<>]*\b(hidden|style=|class=)[^<>]*>",
     re.IGNORECASE,
 )

@@ -89,6 +89,8 @@ class Notation:
         dates: Callable[[], Iterable[str]],
     ) -> None:
         self.options, self._amounts, self._dates = options, amounts, dates
+        # A sheet repeats its amounts, and an order's rows are read more than once.
+        self.amount = lru_cache(maxsize=4096, typed=True)(self._amount)
 
     @cached_property
     def _mark(self) -> str | None:
@@ -119,7 +121,7 @@ class Notation:
             "the cents, with --decimal point or --decimal comma"
         )
 
-    def amount(self, text: str, currency: str | None) -> tuple[Decimal, str | None]:
+    def _amount(self, text: str, currency: str | None) -> tuple[Decimal, str | None]:
         """With its currency, where the cell or the caller names one."""
         usual = currency or self.options.currency
         if sign := _readings(text)[1]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from db.files import fulfilment, values
 from db.files.discounts import DISCOUNTS, Discounts
-from db.files.intake import Draft
+from db.files.intake import GATHERED, Draft
 from db.files.layout import Layout, dated, spelt
 from db.files.lines import ZERO, Line, Lines, OrderRows, figure
 from db.files.payments import Payments
@@ -15,11 +15,14 @@ from db.files.sheets import ADDRESS_COLUMNS, EMAIL, ORIGIN, SKU
 from db.files.table import Row, Table, given
 
 OF_SHIPPING = {"status", "shipped", "ship_date", "delivered", "delivered_at", "tracking"}
+OF_SHIPPING |= {"fulfilment"}
 NEWS: tuple[str, ...] = ("expected_ship", "cancelled", "payment", "paid", "paid_amount", "paid_at")
 NEWS += ("refunded", "refunded_amount", "refunded_at", "line_total", *DISCOUNTS)
 
 
 def _orders(table: Table) -> None:
+    if "fulfilment" in table.columns and "status" not in table.columns:
+        table.columns["status"] = table.columns.pop("fulfilment")
     if not table.columns.keys() & OF_SHIPPING:
         table.intake.note("no column tells what has shipped, so new orders count as processing.")
     source = table.intake.options.source
@@ -28,10 +31,22 @@ def _orders(table: Table) -> None:
             table.columns["line_total"] = table.columns.pop("total")
         discounts, payments = Discounts(orders), Payments(orders)
         for order in orders.each():
-            head = given(source=source, source_if_new="export") | _head(order, discounts, payments)
-            for line in order.all:
-                line.row.add({"number": order.number} | head | _row(line))
-                head = {}
+            head = given(number=order.number, source=source, source_if_new="export")
+            _add(order, head | _head(order, discounts, payments))
+
+
+def _add(order: Lines, draft: Draft) -> None:
+    """Rows that agree go as one. The intake names what any other row disagrees with."""
+    rest = []
+    for line in order.all:
+        row = _row(line)
+        for name in row.keys() & GATHERED:
+            draft.setdefault(name, []).extend(row.pop(name))
+        if any(draft.setdefault(name, value) != value for name, value in row.items()):
+            rest.append((line.row, row))
+    order.all[0].row.add(draft)
+    for other, row in rest:
+        other.add(row | {"number": order.number})
 
 
 def _numbered(table: Table) -> Iterator[tuple[str, Row]]:
@@ -124,7 +139,7 @@ def _flag(names: str) -> str:
     return spelt("-, is", names, "-, flag")
 
 
-SHIPPED = "shipped, dispatched, despatched, fulfilled, sent, posted, mailed"
+SHIPPED = "shipped, shipped out, dispatched, despatched, fulfilled, sent, posted, mailed"
 SHIPPING = "ship, shipping, shipment, dispatch, despatch, fulfillment, fulfilment, send"
 NUMBER = (
     "order number, order no, order nr, order num, ordernumber, order, order id, orderid, "
@@ -133,11 +148,10 @@ NUMBER = (
 COLUMNS = {
     "number": NUMBER,
     "email": EMAIL,
-    "status": (
-        "order status, status, fulfillment status, fulfilment status, shipping status, "
-        "delivery status"
-    ),
+    "status": "order status, status",
+    "fulfilment": spelt("fulfillment, fulfilment, shipping, shipment, delivery", "status"),
     "payment": "payment status, financial status, paid status, payment state",
+    "payment_note": "payment",  # how it was paid, or that it was not
     "paid": f"{_flag('paid')}, payment received, paid in full, fully paid",
     "paid_amount": _sums("paid", "payment", "received"),
     "paid_at": dated("paid, payment"),
@@ -173,7 +187,11 @@ COLUMNS = {
         "order total, order total amount, grand total, total, total amount, total price, "
         "order amount, order value, amount"
     ),
-    "discount": "discount, discount amount, discount value, discounts, disc, amount off",
+    "discount": spelt(
+        "-, coupon, promo, promotion", "discount, discounts", "-, amount, value, applied"
+    )
+    + ", disc, amount off, coupon amount",
+    "discount_type": "discount type, discount mode, discount unit",
     "discount_percent": spelt("discount, disc", "percent, percentage, pct, rate, fraction")
     + ", percent discount, percentage discount, percent off, off percent",
     "order_discount": _discount(
@@ -213,7 +231,7 @@ ORDERS_BY_ID = Layout(
     "orders",
     ORIGIN,
     COLUMNS | {"number": f"{NUMBER}, number, invoice number, invoice no, invoice, id, no, ref"},
-    ["number", "email", "item sku total tracking status shipped ship_date"],
+    ["number", "email", "item sku total tracking status fulfilment shipped ship_date"],
     _orders,
     "total spent, total orders",
 )

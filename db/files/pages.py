@@ -50,7 +50,7 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)\n\1 *\n", re.DOTALL)
 _FACT = re.compile(r"""(?m)^(\w+) *[:=] *(["']?)(.*?)\2(?: +#.*)? *$""")
 # In Markdown: HTML's, which may span paragraphs, and those of Liquid and MDX.
 _COMMENT = re.compile(
-    r"(?P<code>`[^`\n]+`)|<!--.*?(-->|\Z)|\{/\*.*?(\*/\}|\Z)"
+    r"(?P<code>```.*?```|`[^`\n]+`)|<!--.*?(-->|\Z)|\{/\*.*?(\*/\}|\Z)"
     r"|\{%-? *comment *-?%\}.*?(endcomment *-?%\}|\Z)",
     re.DOTALL,
 )
@@ -88,6 +88,8 @@ class Pages:
         if publishing.of_page(facts):
             soup = parsed(html)
             hides = remove_hidden(soup, html)
+            if hides:
+                self.intake.note("its hidden text was left out.")
             if not sum(self._add(*part) for part in self._sections(soup, facts, path)) + hides:
                 self.intake.problem("", "it has no headings or questions with text under them")
         else:

@@ -1,7 +1,7 @@
 """Works out what a sheet says was paid for an order, and what was refunded."""
 
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 from db.files import values
 from db.files.intake import Draft
@@ -23,6 +23,7 @@ PAYMENTS |= dict.fromkeys(
 UNCHARGED = ("authorized", "authorised")  # it goes ahead, but no money has moved
 PAYMENTS |= {"refunded": Status.REFUNDED} | dict.fromkeys(UNCHARGED, Status.PROCESSING)
 IN_PART = ("partial", "partially", "partially paid", "partly paid", "part paid")
+WORDED = ("payment", "paid", "payment_note")  # the columns that may hold such a word
 
 ALL, NONE = Figure(Decimal(100), "percent"), Figure(ZERO, "percent")
 FULLY = ("full", "in full", "fully", "paid in full", "fully paid", "fully refunded")
@@ -134,7 +135,7 @@ class Sums:
         word = words(self.table.meant(text))
         if word == self.subject or word in FULLY:
             return ALL
-        if word == f"not {self.subject}":
+        if word in (f"not {self.subject}", "requested", "declined", "rejected", "denied"):
             return NONE
         if self.subject == "paid" and word in (*PAYMENTS, *IN_PART):
             return NONE if PAYMENTS.get(word) in NOT_PAID or word in UNCHARGED else ALL
@@ -147,10 +148,15 @@ class Payments:
         self.table = orders.table
         self.paid, self.refunded = Sums(orders, "paid"), Sums(orders, "refunded")
         self.outstanding = Sums(orders, "outstanding")
+        sums = (self.paid, self.refunded, self.outstanding)
+        self.told = any(one.names for one in sums) or self.table.columns.keys() & WORDED
 
     def take(self, order: Lines, total: Decimal | None, status: Status | None) -> Draft:
         """With the order's status, as its payment leaves it."""
-        word = order.agreed("payment", self._word)
+        if not self.told:
+            return {}
+        told = (order.agreed(name, partial(self._word, name)) for name in WORDED)
+        word = next(filter(None, told), None)
         paid, refunded = self.paid.of(order, total), self.refunded.of(order, total)
         if not (paid or word) and (owed := self.outstanding.of(order, total)):
             if owed == ALL or not owed.number:
@@ -181,7 +187,7 @@ class Payments:
             draft["if_new"] = _after(Status.UNPAID, status, uncharged=True)
         return draft
 
-    def _word(self, row: Row) -> str | None:
+    def _word(self, name: str, row: Row) -> str | None:
         def parse(text: str) -> str:
             if (word := words(self.table.meant(text))) not in (*PAYMENTS, *IN_PART):
                 raise ValueError(
@@ -190,9 +196,11 @@ class Payments:
                 )
             return word
 
-        word = words(self.table.meant(text)) if (text := row["paid"]) else ""
-        telling = word in (*PAYMENTS, *IN_PART) and values.yes_or_no(word) is None
-        return row.read("payment", parse) or (word if telling else None)
+        if name == "payment":
+            return row.read(name, parse)
+        word = words(self.table.meant(row[name]))
+        flag = name == "paid" and values.yes_or_no(word) is not None
+        return word if word in (*PAYMENTS, *IN_PART) and not flag else None
 
 
 def _after(payment: Status | None, status: Status | None, *, uncharged: bool) -> Draft:

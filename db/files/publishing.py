@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from db.files import values
 from db.files.layout import dated, spelt
-from db.files.table import Row, Table
+from db.files.table import NOTHING, Row, Table
 
 # Each is a field of its own, since a sheet may have several and any one can say no.
 SHOWING = ("published", "active", "status", "visible", "visibility", "public", "enabled", "live")
@@ -32,7 +32,7 @@ WITHHELD = (
     "offline, off, archived, discontinued, deleted, trash, retired, expired, outdated, obsolete, "
     "internal, internal only, staff, staff only, agents, agents only, admin, admins, restricted, "
     "confidential, unlisted, review, in review, needs review, pending review, scheduled, "
-    "in progress, wip, todo, to do, rejected"
+    "not visible individually, in progress, wip, todo, to do, rejected"
 )
 WORDS = dict.fromkeys((*SHOWN.split(", "), *NONE_LEFT), True)
 WORDS |= dict.fromkeys(WITHHELD.split(", "), False)
@@ -55,6 +55,8 @@ def _says(row: Row, name: str) -> bool | None:
         name in HIDING and word in ("on", "off", "ok")
     ):
         return WORDS[word]
+    if row[name].lower() in NOTHING and name not in (*HIDING, "status", "state"):
+        return False
     happened = row.happened(name)
     return happened if happened is None else happened != (name in HIDING)
 

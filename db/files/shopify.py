@@ -1,6 +1,7 @@
 """Reads Shopify's product and order exports. Its customer export is an ordinary sheet."""
 
 from decimal import Decimal
+from unicodedata import normalize
 
 from db.files import values
 from db.files.intake import Draft
@@ -99,7 +100,7 @@ def _orders(table: Table) -> None:
 
 def _order(row: Row) -> Draft:
     payment = row.read("payment", lambda text: values.one_of(*PAYMENTS)(text.replace(" ", "_")))
-    fulfilment, total = values.words(row["fulfilment"]), row.amount("total")
+    fulfilment, total = values.words(normalize("NFKC", row["fulfilment"])), row.amount("total")
     hold = HOLDS.get(fulfilment, "")
     if row["cancelled_at"]:
         status = Status.CANCELLED

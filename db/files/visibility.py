@@ -19,12 +19,14 @@ HIDING_VALUES = {
     "display": r"none",
     "visibility": r"hidden|collapse",
     "content-visibility": r"hidden",
-    "color": r"transparent",
     **dict.fromkeys(("opacity", "font-size", "height", "max-height", "width"), r"0[.0]*[a-z%]*"),
     **dict.fromkeys(("left", "top", "text-indent"), r"-\d{3,}[a-z]*"),
 }
-BOX = ("height", "max-height", "width")  # text spills out of an empty box, unless it is clipped
+BOX = ("height", "max-height", "width")
+OPENS = "opens"  # among a tag's styles, if a rule shows it once it is pressed or chosen
 
+_STATE = re.compile(r"open|active|\.show\b|expand|checked|target|current|selected|visible")
+_FADES_IN = re.compile(r"animat|fade|reveal|\baos\b|\bwow\b|data-w-id")
 _SHOWN_WHEN_WIDE = re.compile(r"\b(\w+:|d-\w\w+-)(block|flex|grid|inline|table)")
 _FOLDING = re.compile(r"accordion|collaps|toggle|disclosure|expand|spoiler")
 _PANEL = re.compile(r"answer|panel|faq[-_]*(a\b|body|content)")
@@ -44,7 +46,7 @@ def parsed(html: str) -> BeautifulSoup:
 def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
     """Whether any text was."""
     tags, styles = soup.find_all(True), _styles(soup)
-    hidden = {id(tag): tag for tag in tags if _is_hidden(tag, styles[id(tag)])}
+    hidden = {id(tag): tag for tag in tags if _is_hidden(tag, styles)}
     if not hidden:
         return False
     targets = {
@@ -55,23 +57,36 @@ def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
         for name in names
     }
 
+    def closed(bar: Tag) -> bool:
+        """Whether all that stands under it is hidden."""
+        body = bar.find_next_sibling()
+        if not isinstance(body, Tag) or id(body) not in hidden:
+            return False
+        after = next((n for n in body.next_siblings if n.get_text(strip=True)), None)
+        return after is None or (
+            isinstance(after, Tag)
+            and (after.name in BARS or _kind(after) == _kind(bar) or id(after) in hidden)
+        )
+
     @cache
-    def all_closed(bar: str) -> bool:
+    def all_closed(kind: tuple[str, str]) -> bool:
         """Nobody hides every answer of a page but to have a script open them."""
-        bodies = [tag.find_next_sibling() for tag in tags if tag.name == bar]
-        return len(bodies) > 1 and all(id(body) in hidden for body in bodies)
+        bars = [tag for tag in tags if _kind(tag) == kind]
+        return len(bars) > 1 and all(map(closed, bars))
 
     @cache
     def left_open(name: str) -> bool:
         return html.lower().count(f"</{name}>") < len(soup.find_all(name))
 
     def opens(tag: Tag) -> bool:
-        if _is_pane(tag) or tag.get("id") in targets:
+        if _is_pane(tag) or tag.get("id") in targets or OPENS in styles[id(tag)]:
             return True
         bar = tag.find_previous_sibling()
-        if not isinstance(bar, Tag) or id(bar) in hidden:
+        if not isinstance(bar, Tag) or id(bar) in hidden or bar.name == "summary":
             return False
-        return _is_bar_of(bar, tag) or (bar.name in BARS and all_closed(bar.name))
+        if _is_bar_of(bar, tag, alone=closed(bar)):
+            return True
+        return (bar.name in BARS or _asks(bar)) and closed(bar) and all_closed(_kind(bar))
 
     gone = [tag for tag in hidden.values() if not opens(tag)]
     ended = [tag for tag in gone if tag.name in ("p", "li", "dd", "tr") and left_open(tag.name)]
@@ -81,13 +96,19 @@ def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
     return bool("".join(tag.extract().get_text(strip=True) for tag in gone))
 
 
-def _is_hidden(tag: Tag, styles: Styles) -> bool:
+def _is_hidden(tag: Tag, styles: defaultdict[int, Styles]) -> bool:
     if tag.name in ("html", "body", "main"):  # hidden only while the page loads
         return False
-    style = {name: value for name, (_, value) in styles.items()}
-    clipped = any(style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-y"))
-    for name, value in style.items():
-        if re.fullmatch(HIDING_VALUES.get(name, "$^"), value) and (clipped or name not in BOX):
+    style = {name: value for name, (_, value) in styles[id(tag)].items()}
+    for name in (name for name, value in style.items() if _hides(name, value)):
+        if name in BOX:  # text spills out of an empty box, unless it is clipped
+            hides = any(style.get(n) in ("hidden", "clip") for n in ("overflow", "overflow-y"))
+            hides &= "transition" not in style  # then it slides open
+        elif name == "font-size":  # it may only close the gaps between its children
+            hides = not any(name in styles[id(child)] for child in tag.find_all(True))
+        else:
+            hides = name == "display" or not _FADES_IN.search(f"{tag.attrs} {style.keys()}")
+        if hides:
             return True
     classes = tag.get_attribute_list("class")
     return (
@@ -96,6 +117,10 @@ def _is_hidden(tag: Tag, styles: Styles) -> bool:
         or (tag.get("aria-hidden") == "true" and not tag.find(("main", "h1")))
         or (not HIDING_CLASSES.isdisjoint(classes) and not _SHOWN_WHEN_WIDE.search(_names(tag)))
     )
+
+
+def _hides(name: str, value: str) -> bool:
+    return name in HIDING_VALUES and bool(re.fullmatch(HIDING_VALUES[name], value))
 
 
 def _names(tag: Tag) -> str:
@@ -120,23 +145,32 @@ def _is_pane(tag: Tag) -> bool:
     )
 
 
-def _is_bar_of(bar: Tag, body: Tag) -> bool:
+def _kind(tag: Tag) -> tuple[str, str]:
+    return tag.name, " ".join(tag.get_attribute_list("class")[:1])
+
+
+def _asks(tag: Tag) -> bool:
+    return tag.get_text().strip(" \n\t+▼▾›").endswith(("?", "？"))
+
+
+def _is_bar_of(bar: Tag, body: Tag, *, alone: bool) -> bool:
     """Whether these are the two halves of an accordion's item."""
-    if bar.name == "summary" or body.find(lambda tag: tag.has_attr("aria-expanded")):
-        return False  # `details` closes by itself, and a whole item is nobody's body
+    if _kind(bar) == _kind(body) != (bar.name, "") or body.select_one("[aria-expanded]"):
+        return False  # a whole item is nobody's body
     parts = [bar, *bar.find_all(True, limit=4)]
     if len(bar.get_text().split()) > 40 or (len(parts) > 1 and bar.find(("p", "div"), string=True)):
         parts = [bar]  # it is the item before, or a text
     if switch := next((part for part in parts if part.has_attr("aria-expanded")), None):
         return switch["aria-expanded"] != "true" and not (body.get("id") and _opened_by(switch))
-    asks = bar.get_text().strip(" \n\t+▼▾›").endswith(("?", "？"))
     pressed = any(
         part.name in ("button", "label")
         or part.get("role") == "button"
         or any(name.endswith("click") for name in part.attrs)
         for part in parts
     )
-    if _names(bar) == _names(body) != "" or not (asks or pressed or bar.name in BARS):
+    if not (alone or pressed):
+        return False
+    if not ((asks := _asks(bar)) or pressed or bar.name in BARS):
         return bool(re.search(r"(accordion|toggle)[-_]*(title|head|trigger)", _names(bar)))
     around = _names(body.parent) if body.parent else ""
     return bool(
@@ -165,12 +199,26 @@ def _styles(soup: BeautifulSoup) -> defaultdict[int, Styles]:
     for selector, declared in _rules("\n".join(tag.get_text() for tag in named["style"])):
         kinds = (r"#", r"[.\[:]", r"(?:^|[\s>+~])[a-z]")
         weight = (0, *(len(re.findall(kind, selector)) for kind in kinds))
+        shows = any(n in HIDING_VALUES and not _hides(n, value) for n, value, _ in declared)
+        if shows and _STATE.search(selector):
+            for name in re.findall(r"[.#]([\w-]+)", selector.split()[-1].lower()):
+                for tag in () if _STATE.search(f".{name}") else named[name]:
+                    styles[id(tag)][OPENS] = (), ""
         # Trying every rule on every tag would take minutes for a shop's theme.
-        last = re.search(r"(?:^|[\s>+~.#])([\w-]+)$", selector)
+        needed = re.sub(r"\(.*\)|\[.*?\]", "", selector.lower())
+        if "\\" in needed or not all(named[n] for n in re.findall(r"[.#]([\w-]+)", needed)):
+            continue
+        subject = re.split(r"[\s>+~]", needed)[-1]
+        last = re.search(r"[.#]([\w-]+)", subject) or re.match(r"([\w-]+)", subject)
         with suppress(soupsieve.SelectorSyntaxError, NotImplementedError):  # such as ::before
-            for tag in named[last[1].lower()] if last else tags:
-                if soupsieve.match(selector, tag):
-                    apply(tag, declared, weight)
+            if last and len(named[last[1]]) < 50:
+                found = soupsieve.filter(selector, named[last[1]])
+            else:
+                first = re.match(r"[.#]([\w-]+)[^+~]*[\s>][^+~]*$", needed)
+                roots = named[first[1]] if first else [soup]
+                found = [tag for root in roots for tag in root.select(selector)]
+            for tag in found:
+                apply(tag, declared, weight)
     return styles
 
 
@@ -186,9 +234,7 @@ def _rules(css: str) -> Iterator[tuple[str, list[tuple[str, str, bool]]]]:
                 continue
             declared = _declared(text)
             if "(" in around:
-                declared = [
-                    d for d in declared if not re.fullmatch(HIDING_VALUES.get(d[0], ""), d[1])
-                ]
+                declared = [one for one in declared if not _hides(*one[:2])]
             for selector in re.split(r",(?![^()]*\))", selectors) if declared else ():
                 yield selector.strip(), declared
 
@@ -196,5 +242,5 @@ def _rules(css: str) -> Iterator[tuple[str, list[tuple[str, str, bool]]]]:
 def _declared(style: str) -> list[tuple[str, str, bool]]:
     """The properties that can hide, each with its value and whether that is `!important`."""
     found = re.findall(r"(?<![\w-])([\w-]+)\s*:([^;!]*)(!?)", style.lower())
-    wanted = (*HIDING_VALUES, "overflow", "overflow-y")
+    wanted = (*HIDING_VALUES, "overflow", "overflow-y", "transition", "animation", "animation-name")
     return [(name, value.strip(), bool(bang)) for name, value, bang in found if name in wanted]

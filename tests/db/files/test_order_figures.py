@@ -56,6 +56,14 @@ async def first(files, header, rows, **options):
             [5, 0],
         ),
         ("Item,Line total,Discount,Order total", "Tea,27,3,122|Mug,95,5,122", 122, 8, [3, 5]),
+        (f"{LINE},discount_pct", "Tea,1,200,10", 180, 20, None),
+        (
+            f"{LINE},Discount,Discount type",
+            "Tea,1,200,10,Percent|Mug,1,50,5,Fixed",
+            225,
+            25,
+            [20, 5],
+        ),
         ("Qty,Price,Discount %", "2,100,10", 180, 20, []),
         ("Total,Discount %", "45,10", 45, 5, []),
         ("Total,Discount,Tracking", "45,5,A1|45,5,A2", 45, 5, []),
@@ -160,6 +168,8 @@ async def test_refunded_is_a_flag_a_date_or_an_amount(files, header, rows, statu
     ("header", "rows", "status", "paid"),
     [
         ("Paid", "No", "unpaid", "0.00"),
+        ("Payment", "Unpaid", "unpaid", "0.00"),
+        ("Payment", "Card", "processing", None),
         ("Paid?", "0", "unpaid", "0.00"),
         ("Paid", "1", "processing", None),
         ("Paid", "✓", "processing", None),
@@ -207,6 +217,8 @@ async def test_a_blank_paid_date_does_not_undo_a_payment(files):
         ("Item,Ship date", "Tea,2020-01-31|Mug,", "shipped", None),
         ("Item,Ship date", "Tea,2020-01-31|Mug,2150-01-31", "partly_shipped", "2150-01-31"),
         ("Item,Status,Ship date", "Tea,paid,|Mug,paid,2020-01-31", "partly_shipped", None),
+        ("Status,Fulfillment status", "paid,fulfilled", "shipped", None),
+        ("ShipDate", "2020-01-31", "shipped", None),
         ("Status,Delivered", "processing,yes", "delivered", None),
     ],
 )

@@ -44,6 +44,9 @@ CLOSED = [
     "<style>@media print{p{display:none}}@media (max-width:9em){p{display:none}}</style>"
     "<h3>Wrap?</h3><p>Yes.</p>",
     "<h3>Wrap?</h3><p hidden>VIP40<p>Yes.",
+    '<h3>Wrap?</h3><p class="answer" hidden>VIP40</p>Yes.<h3>Post?</h3><p hidden>VIP40</p>No.',
+    '<style>.a{display:none}.open .a{display:block}</style><h3>Wrap?</h3><p class="a">Yes.</p>',
+    '<h3>Wrap?</h3><p class="fade-in" style="opacity:0">Yes.</p>',
 ]
 
 
@@ -84,6 +87,7 @@ async def test_hidden_words_reach_no_question_or_link(files):
         ("Published", "yes", "no"),
         ("Published", "x", ""),
         ("Is public?", "1", "0"),
+        ("isVisible", "true", "-"),
         ("Publish date", "2020-01-31", "2150-01-31"),
         ("Draft", "", "TRUE"),
         ("Hidden", "no", "✓"),
