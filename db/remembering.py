@@ -9,11 +9,14 @@ from db.records import Order, Status
 
 
 def with_what_we_know(theirs: Order, ours: Order | None, replaced: Replaced) -> Order:
-    order = _paid_before(theirs, ours) if theirs.paid is None else theirs
-    if ours and "paid" in replaced and ours.amount_paid > order.amount_paid:
-        order = books.paid_in(order, ours.amount_paid - order.amount_paid)
-    if ours and "refunded" in replaced and ours.refunded > order.refunded:
-        order = books.paid_back(order, ours.refunded - order.refunded)
+    if ours and ours.amount_paid and theirs.paid is None:
+        order = _paid_before(theirs, ours, replaced)
+    else:
+        order = replace(theirs, paid=theirs.amount_paid)
+        if ours and "paid" in replaced:
+            order = books.paid_in(order, max(ours.amount_paid - order.amount_paid, 0))
+        if ours and "refunded" in replaced:
+            order = books.paid_back(order, max(ours.refunded - order.refunded, 0))
     if ours and "returns" in replaced:
         said = (line for line in ours.returns if line.status == "completed")
         order = books.with_completed(order, said, books.units(order) - books.returnable(order))
@@ -22,14 +25,16 @@ def with_what_we_know(theirs: Order, ours: Order | None, replaced: Replaced) -> 
     return books.cancelled(order) if order.status == Status.CANCELLED else order
 
 
-def _paid_before(theirs: Order, ours: Order | None) -> Order:
+def _paid_before(theirs: Order, ours: Order, replaced: Replaced) -> Order:
     """The store says only that it was paid, and may have rewritten the total since."""
-    if not ours or not ours.amount_paid:
-        return replace(theirs, paid=theirs.total)
-    short = theirs.total - ours.amount_paid
-    if short < 0:
-        return replace(theirs, paid=ours.amount_paid, balance=min(short + theirs.refunded, 0))
-    # Whoever added items in the store may have taken payment for them too.
-    repriced = theirs.total - ours.total if books.units(theirs) == books.units(ours) else 0
-    owing = min(short, max(ours.balance + repriced, 0))
-    return replace(theirs, paid=ours.amount_paid, balance=owing)
+    known = ours.refunded if "refunded" in replaced else min(ours.refunded, theirs.refunded)
+    balance = 0 if ours.status in books.CLOSED else ours.balance
+    if books.units(theirs) == books.units(ours):
+        balance += theirs.total - ours.total
+    elif theirs.total < ours.total:  # whoever adds items there may have taken payment for them
+        balance = min(theirs.total - ours.amount_paid + known, 0)
+    order = replace(theirs, paid=ours.amount_paid, refunded=known, balance=balance)
+    refund = max(theirs.refunded - known, 0)
+    if books.returnable(ours) - books.returnable(theirs) and theirs.items == ours.items:
+        return replace(order, refunded=known + refund)  # for those units, not for the balance
+    return books.paid_back(order, refund)

@@ -71,14 +71,17 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
     shown = Counter(plan.returnable) - books.returnable(order)
     order = books.with_completed(order, plan.returns, shown)
     back = max(min(plan.refunded - plan.amount, order.amount_paid) - order.refunded, 0)
-    back, taken = back * (plan.amount < 0), max(plan.paid + plan.amount - order.amount_paid, 0)
-    if order.source.live:
-        order = books.paid_in(order, taken) if plan.amount > 0 else order
-        return books.paid_back(order, back)
-
+    taken = max(plan.paid + plan.amount - order.amount_paid, 0)
+    back, taken = back * (plan.amount < 0), taken * (plan.amount > 0)
+    edited = books.units(order) != Counter(plan.units)
+    if order.source.live and (edited or order.status == Status.CANCELLED):
+        # The store has put the change into the balance.
+        return books.paid_back(books.paid_in(order, taken), back)
     if plan.amount:
         order = replace(order, paid=order.amount_paid + taken, refunded=order.refunded + back)
-    if plan.contents and books.units(order) == Counter(plan.units):
+    if order.source.live:
+        return replace(order, balance=max(order.balance, -books.refundable(order)))
+    if plan.contents and not edited:
         items, total, discount = plan.contents
         order = replace(order, items=items, total=total, discount=discount)
     if order.status in SENT:

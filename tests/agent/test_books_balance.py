@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from decimal import Decimal
+from random import Random
 from tempfile import TemporaryDirectory
 
 from hypothesis import Phase, settings
@@ -43,16 +44,17 @@ SHEETS = {
 }
 numbers, filed = st.sampled_from(list(OWNERS)), st.sampled_from(list(SHEETS))
 colours = st.sampled_from(["red", "blue", "green"])
-REQUESTS = [
+CHANGES = [
     "cancel order {number}",
     "add one {b} mug to order {number}",
     "remove one {a} mug from order {number}",
     "swap one {a} mug in order {number} for a {b} one",
-    "return one {a} mug from order {number}",
-    "return one {a} mug from order {number}",
-    "exchange one {a} mug from order {number} for a {b} one",
     "change the address of order {number} to 9 Elm Road, Fresno, CA 93701",
     "change the address of order {number} to 4 Ash Lane, Reno, NV 89501",
+]
+RETURNS = [
+    "return one {a} mug from order {number}",
+    "exchange one {a} mug from order {number} for a {b} one",
 ]
 ASKED = re.compile(r"(Collect|To pay:|A refund of|Refund:?) \$([\d.]+\d)")
 
@@ -77,8 +79,8 @@ class Desk(RuleBasedStateMachine):
         self.taken = Counter({n: int(Decimal(paid) * 100) for n, (_, paid) in SHEETS.items()})
         self.given, self.reached, self.sheets = Counter(), {}, []
 
-    @initialize(arrived=st.sets(numbers))
-    def open(self, arrived):
+    @initialize(seed=st.integers())
+    def open(self, seed):
         folder = self.stack.enter_context(TemporaryDirectory())
         self.store = self.run(self.stack.enter_async_context(WooCommerceStandIn()))
         self.store.add_product("big mug", ("BIG-R", "20.00", None, "red"))
@@ -94,8 +96,8 @@ class Desk(RuleBasedStateMachine):
         self.run(self.shop.load(products=[MUG]))
         for number in SHEETS:
             self.seed(sheet(number, "processing"), source=None if number == EXPORTED else "local")
-        for number in sorted(arrived):
-            self.ship(number)
+        for number in OWNERS:
+            self.trade(number, seed + int(number))
 
     def teardown(self):
         self.run(self.stack.aclose())
@@ -124,30 +126,31 @@ class Desk(RuleBasedStateMachine):
                     self.buttons.append((message["to"][5:], button["id"], self.shop.clock()))
         return answer
 
-    @rule(request=st.sampled_from(REQUESTS), number=numbers, a=colours, own=st.booleans())
+    @rule(request=st.sampled_from(CHANGES + RETURNS), number=numbers, a=colours, own=st.booleans())
     def ask(self, request, number, a, own, b="green"):
         before = self.books()
         self.send(OWNERS[number] if own else "amy", text=request.format(number=number, a=a, b=b))
         assert self.books() == before
 
-    @rule(
-        number=numbers,
-        steps=st.lists(
-            st.tuples(
-                st.sampled_from(REQUESTS), colours, st.lists(st.integers(-2, -1), max_size=2)
-            ),
-            min_size=1,
-            max_size=3,
-        ),
-    )
-    def ask_and_confirm(self, number, steps):
-        for request, colour, answers in steps:
-            known, cards = len(self.buttons), len(self.cards)
-            self.ask(request, number, "blue" if colour == "green" else "red", True, colour)
+    @rule(number=numbers, seed=st.integers())
+    def trade(self, number, seed):
+        """A run of events on one order, since single steps seldom reach its later states."""
+        dice = Random(seed)
+        for _ in range(6):
+            known, luck = len(self.buttons), dice.random()
+            requests = CHANGES if self.order(number).status == Status.PROCESSING else RETURNS
+            a, b = dice.choice(["red", "red", "blue"]), dice.choice(["red", "blue", "green"])
+            self.ask(dice.choice(requests), number, a, True, b)
             if len(self.buttons) > known:
                 self.press(-2, OWNERS[number])
-            for which in answers * (len(self.cards) > cards):
-                self.press_a_staff_card(which, True)
+            for _ in range(dice.randrange(3) * bool(self.cards)):
+                self.press_a_staff_card(dice.choice([-3, -2, -2, -1, -1]), True)
+            if luck < 0.25:
+                self.ship(number)
+            elif luck < 0.35 and number != LIVE:
+                self.refund_by_sheet(number)
+            elif luck < 0.5:
+                self.seed_an_older_sheet(dice.randrange(20), None)
             self.stock_and_money_add_up()
 
     @precondition(lambda self: self.buttons)
@@ -187,6 +190,7 @@ class Desk(RuleBasedStateMachine):
         elif self.store.orders[LIVE].state == "open":
             self.store.ship(LIVE)
             self.run(sync(self.shop.office.db, self.shop.office.store, everything=True))
+        self.shop.clock.advance(minutes=1)
         self.send("eve", text="/help")
 
     @rule(number=filed)
@@ -249,5 +253,5 @@ class Desk(RuleBasedStateMachine):
 TestDesk = Desk.TestCase
 # Shrinking would open hundreds of shops.
 TestDesk.settings = settings(
-    max_examples=15, stateful_step_count=20, phases=[Phase.generate], report_multiple_bugs=False
+    max_examples=6, stateful_step_count=15, phases=[Phase.generate], report_multiple_bugs=False
 )
