@@ -1,7 +1,6 @@
 """Copies a whole database into another, of either kind."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
 from sqlalchemy import Table, Text, column, delete, func, insert, literal, select, table
@@ -69,25 +68,6 @@ async def require_empty(conn: Connection) -> None:
 async def empty(conn: Connection) -> None:
     for each in reversed(metadata.sorted_tables):
         await conn.execute(delete(each))
-
-
-@asynccontextmanager
-async def opened_on_trial(db: Database) -> AsyncIterator[Database]:
-    """Opens it, but leaves no new file unless something was stored: it would pass for a shop."""
-    unused = False
-    is_new = db.is_sqlite and not db.file.exists()
-    try:
-        async with db:
-            try:
-                yield db
-            finally:
-                if is_new:
-                    async with db.read() as conn:
-                        unused = not (await _held(conn) or await conn.scalar(select(leases.c.name)))
-    finally:
-        if unused:
-            for file in db.files:
-                file.unlink(missing_ok=True)
 
 
 async def _copy(reading: Connection, writing: Connection, whole: Table) -> int:

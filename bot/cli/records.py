@@ -104,14 +104,13 @@ def _pairs(written: list[str]) -> Iterator[tuple[str, str]]:
 async def _seed(
     settings: "Settings", files: list[Path], demo: bool, generate: int, options: "Options"
 ) -> None:
-    from db.copying import opened_on_trial
     from db.database import DatabaseFault, cause
     from db.files.demo import add_demo
     from db.files.generate import generate_orders
     from db.files.importing import import_files
 
     now, summaries = datetime.now(UTC), []
-    async with opened_on_trial(settings.database()) as db:
+    async with settings.database() as db:
         try:
             with _progress_bar() as progress:
                 # Files first, so that a bad one leaves everything as it was.

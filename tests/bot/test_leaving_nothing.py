@@ -71,7 +71,6 @@ def run(monkeypatch):
         ("console", "no database"),
         ("eval cases.toml", "no database"),
         ("restore cases.toml", "no shopclerk backup"),
-        ("seed missing.csv", "missing.csv"),
     ],
 )
 def test_a_refusal_starts_no_shop(run, line, why):
@@ -79,11 +78,6 @@ def test_a_refusal_starts_no_shop(run, line, why):
     with pytest.raises(OwnerError, match=why):
         run(line)
     assert os.listdir() == ["cases.toml"]
-
-
-def test_a_dry_run_starts_no_shop(run):
-    assert "6 added" in run("seed --demo --dry-run").stdout
-    assert not os.listdir()
 
 
 @pytest.mark.postgres
