@@ -15,7 +15,7 @@ from random import Random
 
 from sqlalchemy import select
 
-from benchmarks.rig import FIRST_ORDER, MUG, STOCK, WORKING, open_rig, unfinished
+from benchmarks.rig import CUP, FIRST_ORDER, MUG, STOCK, WORKING, open_rig, unfinished
 from db.database import Database
 from db.tables.chat import audit
 from tests.standins.model import SILENCE, ScriptedModel, calls, says
@@ -29,6 +29,11 @@ QUESTIONS = (
     "My cousin wondered whether gift wrapping suits a retirement party, any thoughts?",
     "Welches Tablet passt am besten zu einem Kind?",
 )
+CANCEL, ADD = "cancel_order", "change_items"
+CHANGES = {  # what is asked, how it is offered, and how it is said to be made
+    CANCEL: ("cancel order {}", "Cancel order {}", "{} is cancelled"),
+    ADD: ("add 1 small enamel mug to order {}", "Change the items of order {}", "{} is changed"),
+}
 BROKEN = (
     "unanswered",
     "left unfinished in the database",
@@ -46,7 +51,8 @@ class Run:
     def __init__(self, rig, events, kills, seed):
         self.rig, self.events, self.kills, self.dice = rig, events, kills, Random(seed)
         self.count = Counter(dict.fromkeys(BROKEN, 0))
-        self.confirmed, self.told_done = set(), set()
+        # Of each tool and order: how many changes were agreed to, and how many said to be made.
+        self.confirmed, self.told_done = Counter(), Counter()
         self.breaks = []  # when a process or a socket was down: [from, until]
         self.up, self.model_mood = asyncio.Event(), "well"
 
@@ -99,22 +105,46 @@ class Run:
         )
         if (pick := self.dice.randrange(len(visits) + 3)) < len(visits):
             return await self.answer(customer, *visits[pick])
-        offer = await self.answer(
-            customer, lambda: customer.write(f"cancel order {number}"), f"Cancel order {number}"
-        )
+        # The rules refuse a second cancellation anyway. An addition made twice would show.
+        return await self.change(customer, CANCEL if pick == len(visits) else ADD, number)
+
+    async def change(self, customer, tool, number):
+        """Ask for a change, and answer its offer."""
+        words, offered, made = (text.format(number) for text in CHANGES[tool])
+        offer = await self.answer(customer, lambda: customer.write(words), offered)
         if not offer or (luck := self.dice.random()) < 0.1:
-            return None
-        if luck < 0.25:
-            return await self.answer(
+            return
+        if luck < 0.2:
+            await self.answer(
                 customer, lambda: customer.press(offer, "Never mind"), "changed nothing|dropped"
             )
-        self.confirmed.add(number)
-        endings = [f"{number} is cancelled", f"{number} has already"][: 1 + (luck > 0.8)]
-        for ending in endings:
-            if not await self.answer(customer, lambda: customer.press(offer, "Confirm"), ending):
-                break
-            self.told_done.add(number)
-        return None
+            return
+
+        def press():
+            return customer.press(offer, "Confirm")
+
+        async def press_twice():
+            self.count["messages and presses"] += 1
+            await press()
+            return await press()
+
+        def agree():
+            return customer.write("yes")
+
+        ways = {"by a press": press, "by a double press": press_twice, "by a typed yes": agree}
+        way = self.dice.choice(list(ways))
+        settled = f"{made}|{number} has already"
+        self.confirmed[tool, number] += 1
+        # A yes that may have crossed another message gets the offer again, and then a press.
+        said = await self.answer(customer, ways[way], made + "|To be sure" * (ways[way] is agree))
+        if said and "To be sure" in said.text:
+            way, said = "by a press", await self.answer(customer, press, settled)
+        if not said:
+            return
+        self.count[f"confirmed {way}"] += 1
+        self.told_done[tool, number] += 1
+        if ways[way] is not press_twice and luck > 0.8:
+            await self.answer(customer, press, settled)
 
     async def shop(self, customer, orders_each):
         for number in customer.numbers(orders_each):
@@ -165,25 +195,37 @@ class Run:
                 self.count["seeds"] += 1
                 await asyncio.sleep(5)
 
+    def audit_changes(self, shop, logged):
+        """Hold each order's units and balance, and the stock, against what was confirmed."""
+        count, made, adrift = self.count, Counter(), 0
+        for order in shop["orders"]:
+            if order["email"].startswith("buyer"):
+                number, units = order["number"], Counter()
+                for item in order["items"]:
+                    units[item["sku"]] += item["quantity"]
+                made[ADD, number] = units[CUP]
+                made[CANCEL, number] = cancelled = int(order["status"] == "cancelled")
+                owed = 10 * (units[CUP] - cancelled)
+                adrift += (units[MUG], float(order.get("balance") or 0)) != (1, owed)
+                adrift += float(order["total"]) != 10 * units.total()
+        stock = {v["sku"]: v["stock"] for p in shop["products"] for v in p["variants"]}
+        count["orders cancelled"] = sum(n for (tool, _), n in made.items() if tool == CANCEL)
+        count["units added"] = made.total() - count["orders cancelled"]
+        adrift += stock[MUG] != STOCK + count["orders cancelled"]
+        adrift += stock[CUP] != STOCK - count["units added"]
+        count["stock or money adrift"] = adrift
+        for change in (made | logged) - self.confirmed:
+            count["applied twice" if self.confirmed[change] else "applied without its Confirm"] += 1
+        count["said to be done and not done"] = (self.told_done - made).total()
+
     async def audit(self):
         count, rig = self.count, self.rig
         async with Database(rig.url) as db, db.read() as conn:
             left = await unfinished(db)
-            done = select(audit.c.order_key).where(audit.c.action == "cancel_order done")
-            applied = Counter(await conn.scalars(done))
-        shop = json.loads(await rig.cli("export"))
-        ours = [order for order in shop["orders"] if order["email"].startswith("buyer")]
-        cancelled = {order["number"] for order in ours if order["status"] == "cancelled"}
-        stock = {v["sku"]: v["stock"] for p in shop["products"] for v in p["variants"]}
+            done = select(audit.c.action, audit.c.order_key).where(audit.c.action.like("% done"))
+            logged = Counter((action.split()[0], key) for action, key in await conn.execute(done))
         count["left unfinished in the database"] = left
-        count["changes made"] = len(cancelled)
-        count["applied twice"] = sum(times > 1 for times in applied.values())
-        count["applied without its Confirm"] = len((cancelled | set(applied)) - self.confirmed)
-        count["said to be done and not done"] = len(self.told_done - cancelled)
-        count["stock or money adrift"] = (stock[MUG] != STOCK + len(cancelled)) + sum(
-            float(order.get("balance") or 0) != -10 * (order["number"] in cancelled)
-            for order in ours
-        )
+        self.audit_changes(json.loads(await rig.cli("export")), logged)
         leaks = [m for m in rig.public if SECRET.search(m.text) or NUMBER.search(m.text)]
         for customer in rig.customers:
             texts = [message.text for message in customer.inbox]

@@ -21,7 +21,7 @@ from tests.standins.slack import HELP, Slack, dm
 
 PROGRAM = str(Path(sys.executable).with_name("shopclerk"))
 OWN = ("SHOPCLERK_", "SLACK_", "DISCORD_", "OPENAI_", "SHOPIFY_", "WOOCOMMERCE_", "LANGSMITH_")
-FIRST_ORDER, STOCK = 7_000_000, 100
+FIRST_ORDER, STOCK = 7_000_000, 100_000
 MUG, CUP = "RIG-MUG", "RIG-CUP"
 WORKING = "Working on it…"
 
