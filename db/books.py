@@ -30,6 +30,11 @@ def returnable(order: Order) -> Counter[str]:
     return +left
 
 
+def sold(order: Order) -> Counter[str]:
+    """The units that it takes from the shelf."""
+    return Counter() if order.status == Status.CANCELLED else units(order)
+
+
 def refundable(order: Order) -> int:
     return max(order.amount_paid - order.refunded, 0)
 

@@ -1,16 +1,19 @@
-"""A file that says an order shipped without a change made here becomes a request to staff."""
+"""What a file or a store brings for staff: an order that shipped without a change made here,
+news of one whose request they hold, and balances and returns that came with the file."""
 
 import secrets
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import select
+from sqlalchemy import Text, select, type_coerce
 
 from db import proposals
 from db.database import Connection
 from db.overwriting import Dispute
 from db.proposals import Proposal, State
-from db.records import Item, Order
+from db.records import Item, Order, Source
 from db.tables import chat
 
 TOOL = "shipped_anyway"
@@ -32,22 +35,54 @@ async def add(conn: Connection, ours: Order, theirs: Order, kind: Dispute, now: 
     }
     what = f"a file says that order {ours.number} has shipped {HOW[kind]}"
     shipped = to_jsonable_python(theirs, include={"status", "items", "total", "discount"})
-    request = Proposal(
-        id=secrets.token_hex(8),
-        account=await conn.scalar(asker.order_by(made.at.desc()).limit(1)) or "",
-        email=ours.email or "",
-        channel="",
-        tool=TOOL,
-        order_key=ours.key,
-        arguments={"kind": kind, "shipped": shipped},
-        effect="\n".join([f"check order {ours.number}, marked shipped {HOW[kind]}", *about[kind]]),
-        state=State.WITH_STAFF,
-        details={"for_staff": what, "untold": True},
-        at=now,
-        expires_at=now,
+    await proposals.add(
+        conn,
+        replace(
+            _raised(ours, now),
+            account=await conn.scalar(asker.order_by(made.at.desc()).limit(1)) or "",
+            tool=TOOL,
+            arguments={"kind": kind, "shipped": shipped},
+            effect="\n".join(
+                [f"check order {ours.number}, marked shipped {HOW[kind]}", *about[kind]]
+            ),
+            details={"for_staff": what, "untold": True},
+        ),
     )
-    await proposals.add(conn, request)
     return what
+
+
+async def adopt(conn: Connection, old: Order | None, order: Order, now: datetime) -> None:
+    """Staff's cards hang on proposals, so what a file leaves open gets one."""
+    if order.balance and not (old and old.balance):
+        effect = f"settle the balance of order {order.number}"
+        balance = replace(_raised(order, now), tool="balance", effect=effect, state=State.DONE)
+        await proposals.add(conn, balance)
+    known = len(old.returns) if old else 0
+    lines = [line for line in order.returns[known:] if line.status == "requested"]
+    if lines and order.source == Source.LOCAL:
+        going = _listed(tuple(Item(line.sku, line.quantity) for line in lines))
+        request = replace(
+            _raised(order, now),
+            tool="return_items",
+            arguments={"items": [line.sku for line in lines]},
+            effect=f"return items from order {order.number}\nSend back: {going}",
+            details={"for_staff": "", "recorded": {"lines": [known, len(order.returns)]}},
+        )
+        await proposals.add(conn, request)
+
+
+def _raised(order: Order, now: datetime) -> Proposal:
+    about = order.email or "", "", "", order.key
+    return Proposal(secrets.token_hex(8), "", *about, {}, "", State.WITH_STAFF, {}, now, now)
+
+
+async def retell(conn: Connection, order_keys: Collection[str]) -> None:
+    """These orders have moved on, so the cards that ask staff to change them are out of date."""
+    made = chat.proposals.c
+    waiting = made.state == State.WITH_STAFF, made.order_key.in_(order_keys)
+    for request in await proposals.where(conn, *waiting) if order_keys else ():
+        if request.details.get("by_hand"):
+            await proposals.move(conn, request, State.WITH_STAFF, request.at, untold=True)
 
 
 def _listed(items: tuple[Item, ...]) -> str:
@@ -56,5 +91,5 @@ def _listed(items: tuple[Item, ...]) -> str:
 
 async def untold(conn: Connection) -> list[Proposal]:
     made = chat.proposals.c
-    found = await proposals.where(conn, made.state == State.WITH_STAFF, made.tool == TOOL)
-    return [request for request in found if request.details["untold"]]
+    marked = type_coerce(made.details, Text).contains('"untold":true')
+    return await proposals.where(conn, made.state == State.WITH_STAFF, marked)

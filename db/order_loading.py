@@ -1,5 +1,6 @@
 """Writes orders that come from a file or a live store, a short batch at a time."""
 
+import logging
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -8,11 +9,13 @@ from typing import Any, Self, TypeAlias
 
 from sqlalchemy import delete, select, update
 
-from db import books, disputes, loading, orders, overwriting, proposals
+from db import books, catalogue, disputes, loading, orders, overwriting, proposals
 from db.database import Connection, upsert
 from db.invented import is_invented
 from db.loading import Tally
-from db.records import Order
+from db.money import show
+from db.overwriting import DISPUTES, PAYMENT
+from db.records import Order, Source
 from db.remembering import with_what_we_know
 from db.tables import shop
 from db.tables.desk import announced
@@ -21,7 +24,7 @@ Said: TypeAlias = Collection[str]  # the fields that a file gives
 # Lays a file's word on an order over what is known of it.
 Overlay: TypeAlias = Callable[[Order | None], tuple[Order, Said]]
 
-DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -51,9 +54,14 @@ class Orders:
 
     def from_store(self, order: Order) -> None:
         held = self._held[order.key]
-        ours = held.order if held.order and held.order.source == order.source else None
-        held.anew |= bool(held.order and not ours and held.order.email != order.email)
-        held.replaced = held.replaced if ours else {}
+        if (ours := held.order) and ours.source != order.source:
+            if ours.balance:
+                money = show(abs(ours.balance), ours.currency)
+                log.warning(
+                    "The store's order %s replaces one with %s unsettled.", ours.number, money
+                )
+            if ours.email != order.email:
+                ours, held.replaced, held.anew = None, {}, True
         held.order, held.taken = with_what_we_know(order, ours, held.replaced), True
 
     async def from_file(self, key: str, lay: Overlay, *, overwrite: bool = False) -> None:
@@ -61,14 +69,17 @@ class Orders:
         if (ours := held.order) and ours.source.live:
             return self.tally.skipped.append(f"order {ours.number}: the live store holds it")
         theirs, said = lay(ours)
-        if ours and (theirs != ours or "paid" in said):
+        if ours and (theirs != ours or PAYMENT in said):
             sample = is_invented(ours)
-            if overwriting.is_another(ours, theirs, held.replaced, said, invented=sample):
-                if not (overwrite or sample):
-                    return self._overrule(ours, _clash(ours, theirs))
+            another = overwriting.is_another(ours, theirs, held.replaced, said, invented=sample)
+            if another and not (overwrite or sample):
+                return self._overrule(ours, _clash(ours, theirs))
+            if another and (sample or "email" in said or "items" in said):
                 theirs, held.replaced, held.anew = lay(None)[0], {}, True
             elif overwrite:
-                theirs, held.replaced = overwriting.overwritten(ours, theirs, said), {}
+                theirs = overwriting.overwritten(ours, theirs, said)
+                await self._take_back_stock(ours, theirs, held.replaced)
+                held.replaced = overwriting.still_changed(theirs, held.replaced)
             else:
                 theirs = await self._merged(held, ours, theirs, said)
         held.order, held.taken = theirs, True
@@ -89,6 +100,14 @@ class Orders:
             return merge.order
         held.replaced = {"hold": ours.hold} | held.replaced
         return replace(merge.order, hold=books.DISPUTED)
+
+    async def _take_back_stock(self, ours: Order, theirs: Order, replaced: Said) -> None:
+        """What an overwritten change put back on the shelf, unless that has been counted since."""
+        if ours.source == Source.LOCAL and ("status" in replaced or "items" in replaced):
+            freed = books.sold(ours)
+            freed.subtract(books.sold(theirs))
+            moved = await loading.loaded_stock(self.conn) if any(freed.values()) else {}
+            await catalogue.move_stock(self.conn, {s: n for s, n in freed.items() if s in moved})
 
     def _overrule(self, order: Order, why: str) -> None:
         self.tally.skipped.append(f"order {order.number}: {why}")
@@ -117,12 +136,23 @@ class Orders:
         if anew := [order.key for held, order in taken if held.anew]:
             await conn.execute(delete(announced).where(announced.c.order_key.in_(anew)))
             await proposals.end_all(conn, anew, self.now)
+        await disputes.retell(
+            conn, [o.key for h, o in taken if h.stored and _moved_on(h.stored, o)]
+        )
+        for held, order in taken:
+            if (order.balance or order.returns) and not (order.source.live or held.replaced):
+                owner = replace(order, email=None) if order.key in nameless else order
+                await disputes.adopt(conn, None if held.anew else held.stored, owner, self.now)
+
+
+def _moved_on(old: Order, order: Order) -> bool:
+    return (old.status, old.refunded) != (order.status, order.refunded)
 
 
 def _clash(ours: Order, theirs: Order) -> str:
     if ours.email and theirs.email and ours.email != theirs.email:
         return f"this number is {ours.email}'s here and {theirs.email}'s in the file"
-    return "the file has this number for another order, with other items, date or address"
+    return "it may be another order: its items, date or address differ, and no email tells"
 
 
 async def put_orders(

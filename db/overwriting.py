@@ -6,9 +6,11 @@ state, undoes a change made here, or hides money that is owed.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import time, timedelta
 from itertools import product
 from typing import Any, Literal, TypeAlias
+
+from pydantic_core import to_jsonable_python
 
 from db import books
 from db.records import NOT_PAID, Address, Item, Order, Return, ReturnStatus, Status
@@ -31,6 +33,8 @@ STEPS = {
 SENT = (Status.PARTLY_SHIPPED, Status.SHIPPED, Status.DELIVERED)
 CONTENTS = ("items", "total", "discount", "currency")
 RETURN_STEPS: dict[ReturnStatus, int] = {"requested": 0, "approved": 1, "completed": 2}
+DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
+PAYMENT = "payment"  # among what a file says: it states the payment, and does not just imply it
 SAME_DAY = timedelta(days=2)  # files differ in their time zones
 
 
@@ -45,17 +49,28 @@ def is_another(
     ours: Order, theirs: Order, replaced: Replaced, said: Collection[str], *, invented: bool
 ) -> bool:
     """Whether a different order has this one's number. The email tells, where both have one.
-    Otherwise it takes two signs, or one where an order would get its first real owner."""
+    Without it, any sign will do, since a mistake would show one buyer another's address."""
     if ours.email and theirs.email and ours.email != theirs.email:
         return True
-    had = [*ours.items, *(Item(**item) for item in replaced.get("items", ()))]
+    first = tuple(Item(**item) for item in replaced.get("items", ()))
+    before = replace(ours, items=first or ours.items)
     days = [order.placed_at for order in (ours, theirs) if order.placed_at]
     dated = bool(days) and max(days) - min(days) > SAME_DAY
-    goods = bool(had and theirs.items) and _names(had).isdisjoint(_names(theirs.items))
+    had = _names([*ours.items, *before.items])
+    goods = bool(had and theirs.items) and had.isdisjoint(_names(theirs.items))
     if ours.email and theirs.email and "email" in said:
         return dated and goods
-    moved = "address" not in replaced and len({_street(ours), _street(theirs)} - {""}) > 1
-    return dated + goods + moved >= (1 if invented or (theirs.email and not ours.email) else 2)
+    if "placed_at" in said and len(days) == 2 and days[0] == days[1] and days[0].time() != time():
+        return False
+    streets = {_street(ours.address), _street(Address(**replaced.get("address") or {}))} - {""}
+    moved = bool(streets) and _street(theirs.address) not in {"", *streets}
+    if invented or (theirs.email and not ours.email):  # it would get its first real owner
+        counts = (books.units(ours), books.units(before))
+        goods = bool(had) and books.units(theirs) not in counts
+        # A list of tracking numbers may have come before the orders themselves.
+        behind = bool(ours.address) and STEPS[theirs.status] < STEPS[ours.status]
+        return dated or goods or moved or behind
+    return goods or moved
 
 
 def _names(items: Sequence[Item]) -> set[str]:
@@ -65,6 +80,12 @@ def _names(items: Sequence[Item]) -> set[str]:
 def merge(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str]) -> Merge:
     """`theirs` is our order with the fields that a file has `said` laid over it."""
     step = STEPS[theirs.status] - STEPS[ours.status]
+    if "status" in replaced.get(DISPUTES, ()) and theirs.status == Status.CANCELLED != ours.status:
+        step = -1  # staff have found that it shipped after that
+    # What was only taken from the total gives way to the first file that tells of the payment.
+    assumed = ours.paid is None and not (ours.refunded or ours.balance or "items" in replaced)
+    if assumed and PAYMENT in said and ours.status == Status.PROCESSING:
+        step = max(step, 0)
     older = step < 0 or theirs.refunded < ours.refunded
     sent = "status" in said and theirs.status in SENT
     keep = {"email"} if ours.email else set[str]()
@@ -81,18 +102,21 @@ def merge(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str])
         keep.discard("delivered_at")
 
     differs = books.units(theirs) != books.units(ours)
-    repriced = differs or "items" not in said
-    if (older and ours.items) or ("items" in replaced and repriced):
+    edited = "items" in replaced and (differs or "items" not in said)
+    # A balance and returns rest on the units as we have them.
+    if edited or (older and ours.items) or (differs and (ours.balance or "returns" in replaced)):
         keep.update(CONTENTS)
-        heeded = "refunded" in said and theirs.refunded
-        if sent and differs and "items" in replaced and step >= 0 and not heeded:
-            dispute = "items"
-    elif differs and "returns" in replaced:  # they name the units as we have them
-        keep.update(CONTENTS)
+    owed = max(ours.refunded - ours.balance, ours.amount_paid - ours.total, 1)
+    heeded = "refunded" in said and ours.balance <= 0 and theirs.refunded >= owed
+    arrived = books.units(ours) - books.returnable(ours) - books.units(theirs)  # and went back
+    if edited and differs and sent and step >= 0 and not (heeded or arrived):
+        dispute = "items"
 
     if "address" in replaced and theirs.address != ours.address:
         before = Address(**replaced["address"] or {})
-        if sent and (theirs.address == before or _street(theirs) not in ("", _street(ours))):
+        if sent and (
+            theirs.address == before or _street(theirs.address) not in ("", _street(ours.address))
+        ):
             dispute = dispute or "address"
         else:
             keep.add("address")
@@ -104,7 +128,7 @@ def merge(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str])
         keep.add("shipments")
 
     order = replace(theirs, **{name: getattr(ours, name) for name in keep})
-    order = _money(ours, theirs, order, replaced, said, older=older)
+    order = _money(ours, theirs, order, replaced, said, older=older, assumed=assumed)
     told = sorted({*keep, "refunded", "balance"}.intersection(said))
     kept = [name for name in told if getattr(order, name) != getattr(theirs, name)]
     kept += ["paid"] * (theirs.paid is not None and "paid" in said and order.paid != theirs.paid)
@@ -125,9 +149,15 @@ def overwritten(ours: Order, theirs: Order, said: Collection[str]) -> Order:
     return books.paid_back(replace(theirs, refunded=theirs.refunded - refund), refund)
 
 
-def _street(order: Order) -> str:
+def still_changed(order: Order, replaced: Replaced) -> dict[str, Any]:
+    """Those of the changes made here that an overwritten order still shows."""
+    shown = to_jsonable_python(order)
+    return {name: old for name, old in replaced.items() if shown.get(name, old) != old}
+
+
+def _street(address: Address | None) -> str:
     """As much of an address as two spellings of it share."""
-    address = order.address or Address()
+    address = address or Address()
     bare = ("".join(filter(str.isalnum, part)) for part in (address.line1, address.postcode))
     return "".join(part[:5] for part in bare).casefold()
 
@@ -140,6 +170,7 @@ def _money(
     said: Collection[str],
     *,
     older: bool,
+    assumed: bool,
 ) -> Order:
     """Payments and refunds only grow, and the balance moves only by them."""
     ahead = STEPS[theirs.status] > STEPS[ours.status]
@@ -151,9 +182,9 @@ def _money(
         balance=ours.balance,
         returns=ours.returns,
     )
-    # While it is only taken from the total, what was paid follows a corrected or later file.
-    assumed = ours.paid is None and not (older or refund or ours.balance)
-    if assumed and (ahead or theirs.paid is None) and "items" not in replaced:
+    in_full = theirs.paid is None and ours.amount_paid == ours.total and "paid" not in replaced
+    corrected = in_full and not (ours.refunded or ours.balance)  # it follows a mistyped total
+    if (assumed or corrected) and not (older or refund):
         order = replace(order, paid=paid)
     elif paid > ours.amount_paid:
         order = books.paid_in(order, paid - ours.amount_paid)
@@ -172,8 +203,11 @@ def _money(
     if "balance" in said and further and not older and (ahead or "balance" not in replaced):
         order = replace(order, balance=theirs.balance)
     unpinned = replace(order, paid=None)
-    plain = theirs.paid is None and "paid" not in replaced
-    return unpinned if plain and unpinned.amount_paid == order.amount_paid else order
+    known = PAYMENT in said or ours.paid is not None or theirs.paid is not None
+    known = known or (ours.status in NOT_PAID and order.status not in NOT_PAID)
+    if known and order.status not in NOT_PAID:
+        return order
+    return unpinned if unpinned.amount_paid == order.amount_paid else order
 
 
 def _paid(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str]) -> int:
@@ -181,7 +215,9 @@ def _paid(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str])
     since = replaced.get("status") in NOT_PAID and theirs.status == Status.PROCESSING
     if theirs.status in NOT_PAID or (theirs.paid is not None and ("paid" in said or not since)):
         return theirs.amount_paid
-    total = theirs.total if "total" in said else min(replaced.get("total", ours.total), ours.total)
+    total = theirs.total if "total" in said else replaced.get("total", ours.total)
+    if "total" in replaced and not (PAYMENT in said and "total" in said):
+        total = min(total, ours.total)  # a status alone is no ground for a refund
     return total - max(theirs.balance, 0) * ("balance" in said)
 
 
@@ -202,7 +238,12 @@ def _returns(order: Order, theirs: Sequence[Return]) -> tuple[Order, int]:
             share = line.balance or (0 if priced else books.due(order))
             completed += max(-share, 0) * (their.status == "completed")
             order = books.decided(order, [n], their.status)
-    further = [replace(r, quantity=count) for r, count in zip(theirs, left, strict=True) if count]
+    held = books.units(order)
+    further = [
+        replace(line, quantity=count)
+        for line, count in zip(theirs, left, strict=True)
+        if count and (held[line.sku] or not held)
+    ]
     after = replace(order, returns=(*order.returns, *further))
     after = books.charged(after, sum(line.balance for line in further)) if further else after
     return after, min(completed, max(-books.due(order), 0))

@@ -9,7 +9,7 @@ from db.records import Order, Status
 
 
 def with_what_we_know(theirs: Order, ours: Order | None, replaced: Replaced) -> Order:
-    if ours and ours.amount_paid and theirs.paid is None:
+    if ours and ours.amount_paid and theirs.paid is None and ours.source == theirs.source:
         order = _paid_before(theirs, ours, replaced)
     else:
         order = replace(theirs, paid=theirs.amount_paid)
@@ -19,7 +19,9 @@ def with_what_we_know(theirs: Order, ours: Order | None, replaced: Replaced) -> 
             order = books.paid_back(order, max(ours.refunded - order.refunded, 0))
     if ours and "returns" in replaced:
         said = (line for line in ours.returns if line.status == "completed")
-        order = books.with_completed(order, said, books.units(order) - books.returnable(order))
+        edited_out = books.units(ours) - books.units(order)
+        shown = books.units(order) - books.returnable(order) + edited_out
+        order = books.with_completed(order, said, shown)
     if order.status == Status.REFUNDED:  # which a store calls it at its own total
         return replace(order, balance=min(max(order.total, order.refunded) - order.amount_paid, 0))
     return books.cancelled(order) if order.status == Status.CANCELLED else order

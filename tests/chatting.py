@@ -91,8 +91,8 @@ class Shop:
             await loading.put_products(conn, products, loading.Tally())
             await order_loading.put_orders(conn, orders, self.clock(), loading.Tally())
 
-    async def seed(self, sheet, **options):
-        """Load the text of a CSV file, as `shopclerk seed` would."""
+    async def seed(self, sheet, name="sheet.csv", **options):
+        """Load the text of a file, as `shopclerk seed` would."""
         with TemporaryDirectory() as folder:
-            (path := Path(folder, "sheet.csv")).write_text(sheet)
+            (path := Path(folder, name)).write_text(sheet)
             return await import_files(self.office.db, [path], Options(**options), self.clock())

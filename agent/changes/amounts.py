@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from db import books
 from db.money import show
 from db.records import Item, Order, Source
 
@@ -122,7 +123,26 @@ def worded(order: Order, amount: int) -> str:
     return show(amount, order.currency) + ("" if exact and not order.discount else " (estimate)")
 
 
+def charged(order: Order, change: int) -> Order:
+    """What leaves a part-paid order comes off the unpaid part first."""
+    unpaid = order.total - order.amount_paid - max(order.balance, 0)
+    if change < 0 and unpaid > 0 and order.amount_paid:
+        kept = order.total - cost(held(order)[1]) + change
+        change = max(change, min(kept - books.refundable(order) - order.balance, 0))
+    return books.charged(order, change)
+
+
+def offset(order: Order, amount: int) -> int:
+    """An earlier balance the other way, so that no money moves for what they cancel out."""
+    due = 0 if order.source.live else books.due(order)
+    return due if due * amount < 0 else 0
+
+
 def settlement(order: Order, amount: int) -> str:
+    counted = ""
+    if due := offset(order, amount):
+        side = "left to pay" if due > 0 else "owed to you"
+        amount, counted = amount + due, f", counting the {show(abs(due), order.currency)} {side}"
     if not amount:
-        return "Nothing to pay or refund."
-    return f"{'To pay' if amount > 0 else 'Refund'}: {worded(order, abs(amount))}"
+        return f"Nothing to pay or refund{counted}."
+    return f"{'To pay' if amount > 0 else 'Refund'}: {worded(order, abs(amount))}{counted}"

@@ -18,12 +18,14 @@ from db.database import Connection
 from db.proposals import Proposal, State
 from db.records import Address, Order, Source
 
+DEALT_WITH = "That request has already been dealt with."
+
 
 async def answerable(conn: Connection, turn: Turn, id: str, state: State) -> Proposal | None:
     """The proposal behind a card, if it is still these staff's to answer. Or says why not."""
     proposal = await proposals.get(conn, id)
     if not proposal or proposal.state != state:
-        turn.say("That request has already been dealt with.")
+        turn.say(DEALT_WITH)
     elif not serves(turn.office, proposal.account):
         turn.say("That is a real customer's request. Answer it in the real staff channel.")
     else:
@@ -82,11 +84,10 @@ async def approve(turn: Turn, pressed: str) -> None:
         if proposal.tool == disputes.TOOL:
             return await disputing.answer(conn, turn, proposal, shipped=True)
         what = summary(proposal)
-        # It came back after an Approve, so this may be that button again, and not Done.
-        if proposal.details.get("approved") and not made:
+        if not made and (doubt := await _doubt(conn, proposal)):
             sure = Button(f"approve:{id}:made", "Yes, I have made it", primary=True)
-            text = f"I could not {what} in the store. Have you made the change yourself?"
-            return turn.say(text, buttons=(sure,))
+            buttons = sure, Button(f"decline:{id}", "Decline")
+            return turn.say(f"{doubt} Have you made the change yourself?", buttons=buttons)
         if not applies:
             if theirs:
                 order = await _record(conn, office, proposal)
@@ -120,6 +121,16 @@ async def approve(turn: Turn, pressed: str) -> None:
             if (ended := await proposals.get(conn, id)) and ended.state == State.FAILED:
                 text = f"The request to {what} did not go through, though it was approved."
                 await office.post(conn, office.to_staff(f"{text} The customer has been told."))
+
+
+async def _doubt(conn: Connection, proposal: Proposal) -> str:
+    """Why a press may not mean that the change was made."""
+    if proposal.details.get("approved"):  # so this may be that button again, and not Done
+        return f"I could not {summary(proposal)} in the store."
+    order, plan = await orders.get(conn, proposal.order_key), by_hand.planned(proposal)
+    if order and plan and by_hand.shipped_since(order, plan):
+        return f"Order {order.number} has shipped since the request to {summary(proposal)}."
+    return ""
 
 
 async def decline(turn: Turn, id: str) -> None:
@@ -172,7 +183,7 @@ async def _record(conn: Connection, office: Office, proposal: Proposal) -> Order
         if other.id != proposal.id and (later := by_hand.planned(other)):
             moved = later.following(plan).model_dump(mode="json")
             await proposals.move(conn, other, State(other.state), other.at, plan=moved)
-    return after if proposal.tool == "cancel_order" else None
+    return after if plan.cancels or plan.offset else None
 
 
 async def _plan(conn: Connection, office: Office, proposal: Proposal, order: Order) -> Plan | None:

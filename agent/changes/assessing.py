@@ -91,9 +91,7 @@ async def of_order(
     if isinstance(verdict, Refusal) or order.source == Source.LOCAL:
         return verdict
     if order.source == Source.EXPORT or not office.store:
-        return replace(
-            verdict, for_staff="I can't change it in the shop's own system", by_hand=True
-        )
+        return verdict.left_to_staff("I can't change it in the shop's own system")
     return verdict
 
 

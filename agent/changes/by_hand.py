@@ -7,8 +7,10 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from agent.changes import amounts
 from agent.changes.change import Change
 from db import books
+from db.money import show
 from db.overwriting import SENT
 from db.proposals import Proposal
 from db.records import Address, Item, Order, Return, Status
@@ -20,12 +22,14 @@ class Plan(BaseModel):
     """Kept in the proposal. It names nobody, as a forgotten customer's request keeps it."""
 
     # The order as it was asked for:
+    status: Status = Status.PROCESSING
     paid: int
     refunded: int
     units: dict[str, int]
     returnable: dict[str, int]
     # What staff are to do:
     amount: int = 0  # to collect, or to pay back when negative
+    offset: int = 0  # the earlier balance, if that amount takes it in
     cancels: bool = False
     contents: tuple[tuple[Item, ...], int, int] | None = None  # items, total and discount
     returns: tuple[Return, ...] = ()
@@ -35,13 +39,16 @@ class Plan(BaseModel):
     def of(cls, order: Order, change: Change) -> Self:
         after = change.after or order
         cancels = after.status == Status.CANCELLED
+        offset = 0 if cancels else amounts.offset(order, change.amount)
         edited = after.items != order.items
         return cls(
+            status=order.status,
             paid=order.amount_paid,
             refunded=order.refunded,
             units=books.units(order),
             returnable=books.returnable(order),
-            amount=after.balance if cancels else change.amount,
+            amount=after.balance if cancels else change.amount + offset,
+            offset=offset,
             cancels=cancels,
             contents=(after.items, after.total, after.discount) if edited else None,
             returns=[r for r in after.returns[len(order.returns) :] if r.status == "requested"],
@@ -69,7 +76,7 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
     if plan.amount:
         order = replace(order, paid=max(order.amount_paid, plan.paid))
     shown = Counter(plan.returnable) - books.returnable(order)
-    order = books.with_completed(order, plan.returns, shown)
+    order = books.with_completed(order, [*plan.returns, *_removed(order, plan)], shown)
     back = max(min(plan.refunded - plan.amount, order.amount_paid) - order.refunded, 0)
     taken = max(plan.paid + plan.amount - order.amount_paid, 0)
     back, taken = back * (plan.amount < 0), taken * (plan.amount > 0)
@@ -79,8 +86,9 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
         return books.paid_back(books.paid_in(order, taken), back)
     if plan.amount:
         order = replace(order, paid=order.amount_paid + taken, refunded=order.refunded + back)
+    order = replace(order, balance=max(order.balance - plan.offset, -books.refundable(order)))
     if order.source.live:
-        return replace(order, balance=max(order.balance, -books.refundable(order)))
+        return order
     if plan.contents and not edited:
         items, total, discount = plan.contents
         order = replace(order, items=items, total=total, discount=discount)
@@ -90,3 +98,27 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
     if proposal.tool == "change_address":
         return replace(order, address=Address(**proposal.arguments["address"]))
     return books.cancelled(order) if plan.cancels else order
+
+
+def _removed(order: Order, plan: Plan) -> list[Return]:
+    """Staff may refund a store's item and leave it in the order."""
+    if not (order.source.live and plan.contents):
+        return []
+    out = Counter(plan.units) - books.units(replace(order, items=plan.contents[0]))
+    return [Return(sku, count) for sku, count in out.items()]
+
+
+def shipped_since(order: Order, plan: Plan) -> bool:
+    """Whether it left before staff said that they had changed it."""
+    return order.status in SENT and plan.status not in SENT and not plan.returns
+
+
+def news(order: Order, plan: Plan) -> str:
+    """What staff must know that the request's card, as the customer saw it, does not show."""
+    told = f" Order {order.number} has shipped since it was asked for." * shipped_since(order, plan)
+    if plan.amount < 0 and (seen := order.refunded - plan.refunded) > 0:
+        left = show(min(max(-plan.amount - seen, 0), books.refundable(order)), order.currency)
+        told += f" {show(seen, order.currency)} has been refunded since, so only {left} is left."
+    elif plan.amount < 0 and order.status == Status.REFUNDED:
+        told += " The order has been refunded since, so refund nothing more."
+    return told

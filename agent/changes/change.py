@@ -1,6 +1,7 @@
 """What the rules answer, and how a change ends."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from agent.messages import Button
 from agent.results import PERSON
@@ -28,6 +29,11 @@ class Change:
     @property
     def effect(self) -> str:
         return "\n".join([self.summary, *self.lines])
+
+    def left_to_staff(self, why: str) -> Self:
+        """To make by hand. They still need any reason that the rules gave."""
+        reasons = ", and ".join(filter(None, [why, self.for_staff]))
+        return replace(self, for_staff=reasons, by_hand=True)
 
 
 @dataclass(frozen=True)

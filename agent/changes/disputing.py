@@ -27,7 +27,8 @@ async def tell_staff(office: Office) -> None:
         for request in await disputes.untold(conn):
             if serves(office, request.account):
                 await proposals.move(conn, request, State.WITH_STAFF, request.at, untold=False)
-                await office.post(conn, tasks.card(office, request, None))
+                order = await orders.get(conn, request.order_key)
+                await office.post(conn, tasks.card(office, request, order))
 
 
 async def answer(conn: Connection, turn: Turn, request: Proposal, *, shipped: bool) -> None:
@@ -53,7 +54,7 @@ async def _as_shipped(conn: Connection, order: Order, request: Proposal) -> Orde
     sent = ORDER.validate_python({"number": order.number, **request.arguments["shipped"]})
     cancelled = order.status == Status.CANCELLED
     if order.source == Source.LOCAL:
-        stock = books.units(replace(order, items=()) if cancelled else order)
+        stock = books.sold(order)
         stock.subtract(books.units(sent))
         await catalogue.move_stock(conn, stock)
     after = replace(order, items=sent.items, total=sent.total, discount=sent.discount)

@@ -32,6 +32,7 @@ SEND_SECONDS = 60  # with the reading back, well short of being taken for a cras
 READ_BACK_PAUSES = (0, 0.3, 1)  # seconds: a store can finish a change after its reply is lost
 GIVE_UP_AFTER = timedelta(minutes=10)
 IN_DOUBT_FOR = timedelta(days=1)  # a change that the store never confirmed may still show up
+NOT_MINE = "I can't make this change in the store myself"
 STORE_DOWN = Refusal(
     "I can't reach the store right now, so I've changed nothing. Please try again shortly.",
 )
@@ -133,9 +134,9 @@ async def assessed(
         if isinstance(verdict, Refusal) or verdict.by_hand:
             return verdict
         if not store or not found:
-            verdict = _by_hand(verdict, "the store no longer shows me this order")
+            verdict = verdict.left_to_staff("the store no longer shows me this order")
         elif any(other.tool == proposal.tool for other in in_doubt):
-            verdict = _by_hand(verdict, "the store never confirmed an earlier request like it")
+            verdict = verdict.left_to_staff("the store never confirmed an earlier request like it")
         else:
             async with _within(READ_SECONDS * 2):
                 verdict = await _as_the_store_would(office, store, found, proposal, verdict)
@@ -145,16 +146,12 @@ async def assessed(
         return STORE_DOWN
 
 
-def _by_hand(verdict: Change, why: str = "I can't make this change in the store myself") -> Change:
-    return replace(verdict, for_staff=why, by_hand=True)
-
-
 async def _as_the_store_would(
     office: Office, store: Store, order: Order, proposal: Proposal, verdict: Change
 ) -> Change:
     change = await _change(office, store, proposal)
     if not await store.can(type(change)):
-        return _by_hand(verdict)
+        return verdict.left_to_staff(NOT_MINE)
     if isinstance(change, SendBack):
         lines = (*verdict.lines, "The shop still has to approve it.")
         # Where it ends with staff anyway, they should not be asked twice.
@@ -169,7 +166,7 @@ async def _as_the_store_would(
         difference = await store.preview(order, change)
     except Refused as error:
         log.warning("%s", error)
-        return _by_hand(verdict)
+        return verdict.left_to_staff(NOT_MINE)
     items = verdict.lines[: bool(change.remove) + bool(change.add)]
     total = f"New total: {show(order.total + difference, order.currency)}"
     owing = order.balance + difference if order.amount_paid else 0

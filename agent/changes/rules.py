@@ -71,6 +71,10 @@ def not_returnable(order: Order, days: int | None, now: datetime, verb: str) -> 
         if order.status == Status.SHIPPED:
             return Refusal(f"{why} yet. If it has arrived, a person can help.")
         return Refusal(f"{why}.")
+    if order.hold == books.DISPUTED:
+        return Refusal(
+            f"The shop is checking what was sent for order {order.number}. Ask me later."
+        )
     if days is not None and order.delivered_at and (ago := (now - order.delivered_at).days) > days:
         return Refusal(
             f"Order {order.number} arrived {ago} days ago, and the time to {verb} is {days} days. "
@@ -147,7 +151,7 @@ def change_items(
     added = amounts.in_place_of(added, removed)
     unpriced, unpaid = _unpriced(removed), order.status in NOT_PAID
     change = 0 if unpriced else cost(added) - cost(removed)
-    after = order if unpaid else books.charged(order, change)
+    after = order if unpaid else amounts.charged(order, change)
     amount, items = after.balance - order.balance, amounts.merged([*kept, *refunded, *added])
     after = replace(
         after, items=items, total=max(order.total + change, 0), discount=value(items) - cost(items)
@@ -197,7 +201,7 @@ def send_back(
     given_up = take(going, out)[1]
     unpriced = _unpriced(given_up)
     instead = amounts.in_place_of(take(offered, new)[1], given_up)
-    after = books.charged(order, 0 if unpriced else cost(instead) - cost(given_up))
+    after = amounts.charged(order, 0 if unpriced else cost(instead) - cost(given_up))
     amount = after.balance - order.balance
     lines = (
         f"Send back: {_listed(Counter(items), order, shelf)}",

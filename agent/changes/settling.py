@@ -1,7 +1,7 @@
 """Staff's Done on what a change has left them: a balance, or a return to decide in a store."""
 
 from agent.changes import applying, live, tasks
-from agent.changes.approving import answerable
+from agent.changes.approving import DEALT_WITH, answerable
 from agent.changes.assessing import SENDS_BACK, summary
 from agent.desk.posts import announce
 from agent.turn import Turn
@@ -9,8 +9,6 @@ from db import books, orders, proposals
 from db.database import Connection
 from db.money import show
 from db.proposals import Proposal, State
-
-DEALT_WITH = "That request has already been dealt with."
 
 
 async def settle(turn: Turn, pressed: str) -> None:

@@ -4,6 +4,7 @@ so a card that was lost, or never had a channel to go to, is found too."""
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from agent.changes import by_hand
 from agent.changes.assessing import SENDS_BACK, summary
 from agent.messages import Button, Card, Reply
 from agent.office import Office
@@ -62,7 +63,9 @@ def money_moved(order: Order) -> int:
 
 def card(office: Office, proposal: Proposal, order: Order | None) -> Reply | None:
     if proposal.state == State.WITH_STAFF:
-        return request_card(office, proposal, proposal.details["for_staff"])
+        plan = by_hand.planned(proposal)
+        news = by_hand.news(order, plan) if order and plan else ""
+        return request_card(office, proposal, proposal.details["for_staff"], news)
     if not _is_return_in_store(proposal) or not order:
         return balance_card(office, proposal, order) if order and _due(proposal, order) else None
     task = f"Approve or decline the return of order {order.number} in {_store(office)}"
@@ -83,8 +86,9 @@ def _about(proposal: Proposal) -> Card:
     return Card(f"{title[0].upper()}{title[1:]}", lines, fields)
 
 
-def request_card(office: Office, proposal: Proposal, why: str) -> Reply | None:
+def request_card(office: Office, proposal: Proposal, why: str, news: str = "") -> Reply | None:
     text = "A customer has confirmed this request." + f" It is yours because {why}." * bool(why)
+    text += news
     labels = ["Approve", "Decline"]
     if proposal.details.get("by_hand"):
         text += (

@@ -159,7 +159,7 @@ async def _warning(conn: Connection, order: Order, status: Status) -> str:
         return f"{whole} For just what is owed, press Done on its card." if 0 < owed < rest else ""
     if order.status == Status.SHIPPED:
         return ""
-    owing = order.total - order.amount_paid if order.status in NOT_PAID else order.balance
+    owing = max(order.total - order.amount_paid, order.balance)
     warnings = [f"The customer still owes {money(owing)}."] if owing > 0 else []
     warnings += [
         f"Their request to {summary(proposal)} is undecided."

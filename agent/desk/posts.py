@@ -35,8 +35,9 @@ def desk(office: Office) -> str:
 
 def serves(office: Office, address: str) -> bool:
     """Whether an account or a channel is this desk's business. The terminal's has only its own,
-    and those that have been erased and so belong to no platform."""
-    return desk(office) != STAFF_SIDE or address.startswith(("terminal:", "forgotten:"))
+    and those that came from a file or have been erased, and so belong to no platform."""
+    own = not address or address.startswith(("terminal:", "forgotten:"))
+    return desk(office) != STAFF_SIDE or own
 
 
 def since(moment: datetime, now: datetime) -> str:

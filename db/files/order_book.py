@@ -3,14 +3,17 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
+from db import books
+from db.files import shop_file
 from db.files.intake import Draft
 from db.files.merging import overlay
 from db.files.options import Options
 from db.files.values import slug, words
 from db.money import to_minor
-from db.overwriting import STEPS
+from db.overwriting import PAYMENT, SENT, STEPS
 from db.records import NOT_PAID, Item, Order, Product, Return, Shipment, Source, Status, Variant
 
 
@@ -45,7 +48,11 @@ class OrderBook:
             made["shipments"] = tuple(dict.fromkeys(Shipment(**one) for one in draft["shipments"]))
         if "returns" in draft:
             made["returns"] = tuple(overlay(Return(""), one, currency) for one in draft["returns"])
+        elif places := draft.get("refunded_lines"):
+            made["returns"] = _completed(made["items"][n] for n in places)
         draft = draft if old else draft | draft.get("if_new", {})
+        if old and _names_some(draft, made.get("items", ()), old):
+            draft, lines = _of_some(draft, old, made), []
         order = overlay(base, draft, currency, **made)
         unpriced = [
             i
@@ -58,7 +65,11 @@ class OrderBook:
         else:
             self.unpriced += len(unpriced)
         implied = _implied(order, draft, base)
-        said = {*draft, *implied, *(["total"] if lines else [])}
+        said = {*draft, *implied, *(["total"] if lines else []), *made.keys() & {"returns"}}
+        if "paid" in draft and (draft["paid"] is not None or draft.get("from") != shop_file.ORIGIN):
+            said.add(PAYMENT)
+            if not old and order.status not in NOT_PAID:
+                implied["paid"] = replace(order, **implied).amount_paid
         return replace(order, **implied) if implied else order, said
 
     def _items(self, lines: list[Draft], order: Order, currency: str) -> tuple[Item, ...]:
@@ -92,6 +103,34 @@ class OrderBook:
             to_minor(draft["discount"], currency) if "discount" in draft else known.discount * same
         )
         return Item(sku, units, price, name or known.name or title, discount)
+
+
+def _completed(items: Iterable[Item]) -> tuple[Return, ...]:
+    return tuple(Return(item.sku, item.quantity, status="completed") for item in items)
+
+
+def _names_some(draft: Draft, items: tuple[Item, ...], old: Order) -> bool:
+    """A list of parcels or refunds names the lines that it is about, and removes no other."""
+    news = draft.keys() & {"shipments", "refunded"} or "email" not in draft
+    fewer = books.units(replace(old, items=items)) < books.units(old)
+    return (
+        bool(items and fewer and news and "total" not in draft)
+        and draft["from"] != shop_file.ORIGIN
+    )
+
+
+def _of_some(draft: Draft, old: Order, made: dict[str, Any]) -> Draft:
+    named = made.pop("items")
+    worth = sum(item.price * item.quantity - item.discount for item in named)
+    if 0 < worth <= to_minor(draft.get("refunded", Decimal(0)), made["currency"]):
+        made["returns"] = _completed(named)
+    if "shipments" in made:
+        made["shipments"] = tuple(dict.fromkeys((*old.shipments, *made["shipments"])))
+    rest = {name: value for name, value in draft.items() if name not in ("items", "discount")}
+    sent = rest.get("status") in SENT or ("shipments" in made and "status" not in rest)
+    if sent and STEPS[old.status] < STEPS[Status.SHIPPED]:
+        rest["status"] = Status.PARTLY_SHIPPED
+    return rest
 
 
 def adds_only(draft: Draft) -> bool:

@@ -54,6 +54,18 @@ class Sums:
         ]
         return Figure(sum((part.number for part in parts), ZERO), "amount")
 
+    def whole_lines(self, order: Lines) -> list[int]:
+        """The places of the items whose own cell covers them."""
+        cells = [(line, self._cell(line.row)) for line in order.all if line.named]
+        further = any(cell is None and not line.repeats_order for line, cell in cells)
+        if further or len({cell for _, cell in cells}) == 1:
+            return []  # it is the order's figure
+        whole = (
+            cell and cell in (ALL, Figure(line.charged or ZERO, "amount")) and cell.number
+            for line, cell in cells
+        )
+        return [n for n, covered in enumerate(whole) if covered]
+
     def _is_the_orders(
         self, order: Lines, lines: list[Line], taken: list[Figure], total: Decimal | None
     ) -> bool:
@@ -181,6 +193,7 @@ class Payments:
             draft |= {"unpaid": False, "paid": part.number}
         if refunded and refunded.unit == "amount":
             draft["refunded"] = refunded.number
+            draft["refunded_lines"] = self.refunded.whole_lines(order)
         elif refunded == ALL and (back := part.number if part else total) is not None:
             draft["refunded"] = back
         if not payment and self.paid.blank_is_none and not order.says("status", "paid"):

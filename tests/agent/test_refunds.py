@@ -178,6 +178,12 @@ async def test_a_file_that_ships_a_cancelled_order_holds_its_refund(shop):
     assert await money(shop) == (13000, 0, -13000)
 
 
+async def test_an_earlier_refund_is_no_sign_that_a_change_was_heeded(shop):
+    await shop.seed(sheet("processing", refunded=5), source="local")
+    await staff(shop, await confirm(shop, "remove the desk from order 7"), "Approve")
+    assert "Staff must check" in str(await shop.seed(sheet("shipped", refunded=5)))
+
+
 @pytest.mark.parametrize("text", ["/cancel 7", "remove the desk from order 7"])
 @pytest.mark.parametrize("paid_back", [False, True])
 async def test_staff_can_say_that_an_order_shipped_without_its_change(shop, text, paid_back):
@@ -193,6 +199,9 @@ async def test_staff_can_say_that_an_order_shipped_without_its_change(shop, text
     assert (order.status, order.total, order.hold) == ("shipped", 13000, "")
     assert (order.balance, await shop.stock("DESK")) == (order.refunded, 4)
     assert ("Collect" in answered.to("staff")) == paid_back
+    if text == "/cancel 7":  # as an export from before their answer would say
+        await shop.seed(sheet("cancelled"))
+        assert await shop.order("7") == order
 
 
 async def test_an_order_shows_the_old_address_that_it_shipped_to(shop):
@@ -212,6 +221,79 @@ async def test_no_card_of_an_order_works_on_another_that_took_its_number(shop):
     await shop.seed(sheet("processing").replace(ANN, "bob@example.com"), overwrite=True)
     assert "already" in (await staff(shop, card, "Done")).text
     assert (await shop.order("7")).status == "processing"
+
+
+@pytest.mark.parametrize(("item", "refund"), [("desk", "Refund: $20.00"), ("mug", "Nothing to")])
+async def test_what_leaves_a_part_paid_order_comes_off_the_unpaid_part_first(shop, item, refund):
+    await shop.seed(sheet("processing"), source="local")
+    await shop.seed("Order,Amount Paid\n7,50.00\n")
+    assert refund in (await confirm(shop, f"remove the {item} from order 7")).to("user:ann")
+    warned = "still owes $50.00" in (await shop.say("/shipped 7", "tom", staff=True)).text
+    assert warned == (item == "mug")
+
+
+@pytest.mark.parametrize("source", ["local", "export"])
+async def test_removing_what_was_never_paid_for_refunds_nothing(shop, source):
+    await shop.seed(sheet("processing"), source="local")
+    await confirm(shop, "add a lamp to order 7")
+    await shop.seed("Order,Status\n7,processing\n", source=source)
+    done = await confirm(shop, "remove the lamp from order 7")
+    assert "Nothing to pay or refund, counting the $100.00 left to pay" in done.text
+    if source == "export":
+        await staff(shop, done, "Done")
+    assert await money(shop) == (13000, 0, 0)
+
+
+async def test_a_status_alone_is_no_ground_for_a_refund(shop):
+    await shop.seed(sheet("unpaid"), source="local")
+    await confirm(shop, "remove the desk from order 7")
+    await shop.seed(sheet("processing"))
+    assert await money(shop) == (3000, 0, 0)
+
+
+async def test_staff_hear_of_an_earlier_refund_on_an_exported_order_too(shop):
+    await shop.seed(sheet("shipped", refunded=30))
+    card = await confirm(shop, "return the mug from order 7")
+    assert "$30.00 has been refunded already" in card.to("staff")
+
+
+@pytest.mark.parametrize(
+    "refunds",
+    [
+        "Order,SKU,Qty,Refunded\n7,MUG,1,30.00\n",
+        f"Order,Email,SKU,Qty,Price,Refunded\n7,{ANN},MUG,1,30,yes\n7,{ANN},DESK,1,100,no\n",
+    ],
+)
+async def test_a_line_that_a_sheet_shows_refunded_cannot_be_returned(shop, refunds):
+    await shop.seed(sheet("delivered"))
+    await shop.seed(refunds)
+    assert "no Mug left" in (await shop.say("return the mug from order 7")).text
+    assert "Refund: $100.00" in (await shop.say("return the desk from order 7")).text
+
+
+async def test_staff_are_told_when_a_file_overtakes_a_card_that_they_hold(shop):
+    await shop.seed(sheet("processing"))
+    card = await confirm(shop, "/cancel 7")
+    await shop.seed(sheet("shipped", refunded=100))
+    shop.clock.advance(minutes=1)
+    told = (await shop.say("/help")).to("staff")
+    assert "has shipped since" in told and "only $30.00 is left" in told
+    assert "Have you made the change" in (await staff(shop, card, "Done")).text
+    assert await money(shop) == (13000, 10000, 0)
+
+
+async def test_what_a_shop_file_leaves_open_reaches_staff(shop):
+    line = {"sku": "MUG", "cost": "30", "balance": "-30"}
+    returning = {"number": "8", "status": "delivered", "returns": [line], "balance": "-30"}
+    cancelled = {"number": "7", "status": "cancelled", "balance": "-30"}
+    both = [order | {"items": [{"sku": "MUG"}]} for order in (cancelled, returning)]
+    for _ in range(2):
+        await shop.seed(json.dumps({"orders": both}), "shop.json")
+    cards = await staff(shop, await shop.say("/tickets", "tom", staff=True), "Show the cards")
+    assert sorted(cards.labels) == ["Approve", "Decline", "Done"]
+    await staff(shop, cards, "Done")
+    await staff(shop, cards, "Decline")
+    assert [await money(shop, number) for number in "78"] == [(3000, 3000, 0), (3000, 0, 0)]
 
 
 async def test_with_no_staff_channel_the_owner_still_hears_of_a_refund(shop, cli, caplog):
@@ -321,3 +403,29 @@ async def test_a_request_on_a_plug_ins_status_goes_to_staff(open_live, standin, 
     card = await confirm(await open_live(), text)
     assert 'it is marked "Awaiting' in card.to("staff") and "awaiting-gb" not in card.text
     assert "Done" in card.labels and not standin.changes
+
+
+@woocommerce_only
+@pytest.mark.parametrize("in_store", [True, False])
+async def test_an_item_that_staff_refund_and_leave_in_the_order_is_gone(
+    open_live, standin, in_store
+):
+    shop = await open_live()
+    card = await confirm(shop, "remove the cap from order 1001")
+    if in_store:
+        standin.refund("1001", amount=20)
+    await staff(shop, card, "Done")
+    assert "no Cap (red) left" in (await shop.say("remove the cap from order 1001")).text
+    assert "Items: 2 × Mug\nRefund: $20.00" in (await shop.say("/cancel 1001")).text
+
+
+async def test_what_staff_did_outlasts_the_stores_taking_an_order_over(open_shop, standin):
+    shop = await open_shop(demo=False, **standin.settings)
+    rows = (f"1002,{ANN},shipped,{line}\n" for line in ("MUG,Mug,1,10", "CAP-R,Cap,1,20"))
+    await shop.seed("Order,Email,Status,SKU,Item,Qty,Price\n" + "".join(rows))
+    store, shop.office.store = shop.office.store, None
+    await shop.say("/help", email=ANN)
+    await staff(shop, await confirm(shop, "return the mug from order 1002"), "Done")
+    shop.office.store = store
+    await sync(shop.office.db, store)
+    assert "no Mug left" in (await shop.say("return the mug from order 1002")).text

@@ -171,10 +171,10 @@ async def test_refunded_is_a_flag_a_date_or_an_amount(files, header, rows, statu
         ("Payment", "Unpaid", "unpaid", "0.00"),
         ("Payment", "Card", "processing", None),
         ("Paid?", "0", "unpaid", "0.00"),
-        ("Paid", "1", "processing", None),
-        ("Paid", "✓", "processing", None),
+        ("Paid", "1", "processing", "50.00"),
+        ("Paid", "✓", "processing", "50.00"),
         ("Paid", "failed", "payment_failed", "0.00"),
-        ("Paid", "2020-01-31", "processing", None),
+        ("Paid", "2020-01-31", "processing", "50.00"),
         ("Status,Paid", "processing,FALSE", "unpaid", "0.00"),
         ("Status,Paid", "shipped,no", "shipped", "0.00"),
         ("Paid", "$20.00", "processing", "20.00"),
@@ -194,7 +194,7 @@ async def test_paid_is_a_flag_a_date_or_an_amount(files, header, rows, status, p
 async def test_a_blank_paid_date_does_not_undo_a_payment(files):
     await files.load("Order,Total,Paid\n1,50,yes\n")
     order = await first(files, "Date paid", "|#2,2020-01-31")
-    assert (order["status"], order.get("paid")) == ("processing", None)
+    assert (order["status"], order.get("paid")) == ("processing", "50.00")
 
 
 @pytest.mark.parametrize(

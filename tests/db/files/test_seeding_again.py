@@ -137,6 +137,8 @@ BOBS = HEAD + "1001,bob@example.com,Processing,Gift card,1,50.00,,\n"
         (ANNS, BOBS.replace("Gift card", "Teapot")),
         (ANNS.replace("ann@example.com", ""), BOBS),
         (ANNS, HEAD + "1001,,Shipped,Gift card,1,50.00,2 Bob Road,1ZBOB\n"),
+        (ANNS, "Order,Address,Tracking\n1001,2 Bob Road,1ZBOB\n"),
+        (ANNS.replace("ann@example.com", ""), BOBS.replace("Gift card,1", "Teapot,5")),
     ],
 )
 @pytest.mark.parametrize("together", [False, True])
@@ -216,3 +218,31 @@ async def test_an_export_brings_back_no_stock_that_was_sold_since(files, restock
     exported["products"][0]["variants"][0]["stock"] = 5
     await files.load(exported)
     assert await state(files, "stock") == (5,)
+
+
+async def test_a_list_of_parcels_removes_no_line_that_it_leaves_out(files):
+    await files.load(shop_with(items=[{"sku": "M"}, {"sku": "DESK", "price": "100"}]))
+    await files.load("Order,SKU,Qty,Tracking\n1,M,1,TR1\n")
+    await files.load("Order,SKU,Qty,Tracking\n1,DESK,1,TR2\n")
+    status, total, shipments = await state(files, "status", "total", "shipments")
+    assert (status, total, len(shipments)) == ("partly_shipped", "109.00", 2)
+
+
+async def test_a_stated_payment_beats_an_assumed_one_but_not_an_earlier_statement(loaded):
+    await loaded.load("Order,Paid\n1,no\n")
+    assert await state(loaded, "status") == ("unpaid",)
+    await loaded.load("Order,Paid\n1,yes\n")
+    await loaded.load("Order,Paid\n1,no\n")
+    assert await state(loaded, "status", "paid") == ("processing", "18.00")
+
+
+async def test_a_change_outlasts_an_overwrite_that_agrees_with_it(loaded):
+    await confirm(loaded.db, items=(Item("M", 1, 900, "mug"),), total=900)
+    await loaded.load(shop_with(items=[{"sku": "M"}], reference="PO-1"), overwrite=True)
+    await loaded.load(SHOP)
+    assert await state(loaded, "total") == ("9.00",)
+
+
+async def test_an_overwritten_cancellation_gives_its_stock_back(cancelled):
+    await cancelled.load("Order,Status\n1,processing\n", overwrite=True)
+    assert await state(cancelled, "status", "balance", "stock") == ("processing", "0.00", 12)
