@@ -6,14 +6,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from pydantic import TypeAdapter
 
 from agent import cards, identity, replies, routing
 from agent.changes import consent
 from agent.desk import routes as desk
-from agent.lookup import owns
-from agent.masking import cleaned, printable
+from agent.lookup import own_numbers, owns
+from agent.masking import Trails, cleaned, printable
 from agent.messages import MAX_TEXT, Form, Incoming
 from agent.office import REPLY, Office, TakenOver, current_turn
 from agent.report.outcomes import judged
@@ -47,6 +48,7 @@ class Clerk:
     def __init__(self, office: Office) -> None:
         self.office = office
         self._records = Batch(office.db, turns.record)
+        self._trails = Trails()
         self._recent: dict[str, deque[datetime]] = {}
         self._told: set[str] = set()  # those of `_recent` whose flood was refused in public
 
@@ -58,7 +60,7 @@ class Clerk:
         clean = printable if tracking else cleaned
         incoming = replace(
             incoming,
-            text=_bounded(incoming.text, clean),
+            text=_bounded(incoming.text, clean if incoming.staff else await self._masker(incoming)),
             arguments={name: _bounded(value, clean) for name, value in incoming.arguments.items()},
             name=cleaned(incoming.name[:100]),
         )
@@ -84,6 +86,14 @@ class Clerk:
         if incoming.public:
             self._told.add(key)
         return Event(id, incoming, now, refusal=TOO_FAST, told=told)
+
+    async def _masker(self, incoming: Incoming) -> Callable[[str], str]:
+        """The number of one's own order is no security code, even straight after a card."""
+        account, text, now = incoming.account, incoming.text, self.office.clock()
+        follows = self._trails.follows_card(account, text, now)
+        if follows and await own_numbers(await self._open(incoming), text):
+            return cleaned
+        return partial(self._trails.cleaned, account, now)
 
     def _floods(self, key: str, incoming: Incoming, now: datetime) -> bool:
         most = self.office.policy.messages_per_minute * (3 if incoming.press else 1)

@@ -1,6 +1,8 @@
 """Keeps card details, and characters that no database or platform takes, out of what is stored."""
 
 import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from agent import card_details
 from agent.card_details import A_CARD, CARD, CODE, EXPIRY
@@ -8,9 +10,13 @@ from agent.card_details import A_CARD, CARD, CODE, EXPIRY
 MASK = "[card number removed]"
 _MASKS = str.maketrans({CARD: MASK, EXPIRY: "[expiry removed]", CODE: "[CVC removed]"})
 LONGEST_CARD = 19
+# A card's date and code may follow in so many messages, of this length, within this time.
+FOLLOWING, SHORT, SOON = 4, 80, timedelta(minutes=10)
 # Between the groups: spaces of any kind, dashes as a phone retypes them, dots or slashes.
 _DIGITS = re.compile(r"(?<!\d)\d(?:[\s./_\u200b\u2010-\u2015-]{0,3}\d){12,}")
 _CARD = re.compile(r"3[47]\d{13}|3[068]\d{12}|(?:[456]\d|2[2-7]|35)\d{14}(?:\d{3})?")
+_BIG_NETWORK = re.compile(r"4|5[1-5]|2[2-7]|3[47]|6011|65")
+_AMEX = re.compile(r"(?<!\d)(?<!\d{4}[ .-])3[47](?:[ .-]?\d){13}")  # its code has four digits
 # With a wrong, missing or extra digit, a number is still most of a card's.
 _MISTYPED = re.compile(
     r"""(?<![\w+#@/=-])
@@ -23,7 +29,8 @@ _MISTYPED = re.compile(
 _NAMED = re.compile(
     rf"""(?P<card>{A_CARD})
     | \b (?: order | track | parcel | invoice | ref(?:erence)?\b | serial | imei | barcode | sku
-           | item | account | phone | call | gift | loyalty | voucher | coupon | code | id\b )""",
+           | item | account | phone | call | gift | loyalty | voucher | coupon | code | id\b
+           | transaction | receipt | package | shipment | fedex | ups\b | usps | dhl )""",
     re.I | re.X,
 )
 _IBAN = re.compile(r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[0-9]{1,3})?\b")
@@ -62,7 +69,8 @@ def _mask_mistyped(found: re.Match[str]) -> str:
     rest = text[found.end() : found.end() + 60]
     listed = len({group[:2] for group in groups}) == 1 < len(set(groups))  # as 4001 4002 4003 4007
     has_details = {EXPIRY, CODE} & set(card_details.masked(CARD + rest))
-    return CARD if (found["grouped"] and not listed) or has_details else found[0]
+    laid_out = found["grouped"] and _BIG_NETWORK.match(found[0]) and not listed
+    return CARD if laid_out or has_details else found[0]
 
 
 def _mask_cards(text: str) -> str:
@@ -79,11 +87,54 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text).strip()
 
 
-def cleaned(text: str) -> str:
+def _without_numbers(text: str) -> str:
     """A bank account's number stays whole, though a part of it can pass for a card's."""
     text, masked, done = printable(text), "", 0
     for found in _IBAN.finditer(text):
         if _is_iban(found[0]):
             masked += _mask_cards(text[done : found.start()]) + found[0]
             done = found.end()
-    return card_details.masked(masked + _mask_cards(text[done:])).translate(_MASKS)
+    return masked + _mask_cards(text[done:])
+
+
+def _longest_code(text: str) -> int:
+    return 4 if _AMEX.search(text) else 3
+
+
+def cleaned(text: str) -> str:
+    return card_details.masked(_without_numbers(text), _longest_code(text)).translate(_MASKS)
+
+
+@dataclass
+class _Trail:
+    longest_code: int
+    until: datetime
+    given: str = ""  # the marks of the details so far
+    messages: int = FOLLOWING
+
+
+class Trails:
+    """Cleans an account's messages in turn, since a card may be given a line at a time."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, _Trail] = {}
+
+    def follows_card(self, account: str, text: str, now: datetime) -> bool:
+        self._open = {a: t for a, t in self._open.items() if t.messages and now < t.until}
+        return account in self._open and 0 < len(text) <= SHORT
+
+    def cleaned(self, account: str, now: datetime, text: str) -> str:
+        if CARD in (marked := _without_numbers(text)):
+            trail = self._open[account] = _Trail(_longest_code(text), now + SOON)
+        elif self.follows_card(account, text, now):
+            trail = self._open[account]
+            trail.messages -= 1
+        else:
+            return cleaned(text)
+        whole = card_details.masked(trail.given + marked, trail.longest_code)
+        marked = whole.removeprefix(trail.given)
+        # The "!" keeps the next message's first figure, as in "100 mugs", from being beside them.
+        trail.given = "".join(mark for mark in (CARD, EXPIRY, CODE) if mark in whole) + "!\n"
+        if EXPIRY in whole and CODE in whole:
+            trail.messages = 0
+        return marked.translate(_MASKS)

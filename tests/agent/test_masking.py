@@ -1,13 +1,13 @@
 import re
 import string
-from datetime import date
+from datetime import UTC, date, datetime
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.masking import MASK, cleaned
+from agent.masking import FOLLOWING, MASK, SOON, Trails, cleaned
 from tests.scanning import holders
 from tests.standins.model import ScriptedModel
 
@@ -106,6 +106,22 @@ def test_a_message_with_no_card_in_it_is_unchanged(parts, gap, lead):
         (f"{CARDS[0]} 12/29 123 and {CARDS[1]} 01/30 456", []),
         (f"cancel 1002, {CARDS[0]} was charged on 12/28", ["1002", "12", "28"]),
         (f"order 123 {CARDS[1]} $250", ["123", "250"]),
+        (f"{CARDS[0]} exp 12/29 CVV #737", []),
+        (f"{CARDS[0]}\n12/29\nAnn Lee\n737", []),
+        (f"{CARDS[3]}\n12/29\nAnn Lee\n7373", []),
+        (f"{CARDS[0]} 12/29 and the number on the reverse is 737", []),
+        (f"{CARDS[0]} is the one that I want you to use, it runs out 12/29. Try 737 please", []),
+        (f"{CARDS[0]} expiry 31/12/2029 cvv 7 3 7", []),
+        (f"{CARDS[0]}, exp month 12 year 2029, zip 78701 737", ["78701"]),
+        (f"{CARDS[0]}, 250 was taken twice", ["250"]),
+        (f"{CARDS[0]} 12/29 1002", ["1002"]),
+        (f"{CARDS[0]} for 100 mugs to Apt 301, 512 555 0134", ["100", "301", "512", "555", "0134"]),
+        ("the security code on my card is 7373", []),
+        ("security code 737", []),
+        ("is my cvc 7373 right? Or cvv 7374?", []),
+        (f"{CARDS[0]} 31/12/2029 cvv 737, to Oak St, security code 4821", ["4821"]),
+        ("here: exp 12/29, security code 737, thanks", []),
+        ("my Visa ending in 1111 expires 12/29", ["1111"]),
     ],
 )
 def test_what_is_left_of_a_message(text, left):
@@ -155,6 +171,14 @@ def test_a_card_beside_a_bank_account_or_dressed_as_one_is_masked():
         "the gate's security code is 1234",
         "the security code is 123456",
         "my cvv was refused for order 1002",
+        "send order 1002 to 12 Oak St, security code 4821, Reno, NV 89501",
+        "I paid by card. Leave it with the concierge, security code 482",
+        "security code 4821",
+        "do you have the Bella Canvas CVC 3001 shirt?",
+        "my card was charged on order 1002 but the coupon expired 12/26",
+        "FedEx says 4129 0985 2345 6781 is lost",
+        "6129 0985 2345 6781 is lost",
+        "I paid by card, transaction 51234567890123",
         "CSC 101 textbook, code 404",
         "pay to DE80 2635 3602 9838 3974 20 or ES83 8665 5890 6103 1100 9011 BIC ABCDESMM",
         "<@1187654321098765432> barcode 4006381333931",
@@ -176,6 +200,38 @@ async def test_a_pasted_card_reaches_no_table_no_model_and_no_staff(open_shop, m
     assert handed.to("staff") and "4111" not in handed.text
     assert await holders(shop.office.db, MASK)
     assert not await holders(shop.office.db, "4111 1111", "12/29", "is 737")
+
+
+@pytest.mark.parametrize(
+    ("messages", "left"),
+    [
+        ([CARDS[0], "12/29", "Ann Lee", "737", "250"], ["250"]),
+        ([CARDS[0], "737", "it expires 12/29"], []),
+        ([f"{CARDS[3]} 12/29", "7373"], []),
+        ([CARDS[0], "1002", "order 123", "1229"], ["1002", "123", "1229"]),
+        ([CARDS[0], "100 mugs", "to 123 Broadway"], ["100", "123"]),
+        ([CARDS[0], *["hello"] * FOLLOWING, "737"], ["737"]),
+    ],
+)
+def test_a_card_may_be_given_a_line_at_a_time(messages, left):
+    trails, now = Trails(), datetime.now(UTC)
+    assert digits(" ".join(trails.cleaned("ann", now, text) for text in messages)) == left
+
+
+def test_a_card_bears_on_nobody_elses_messages_nor_on_late_ones():
+    trails, now = Trails(), datetime.now(UTC)
+    trails.cleaned("ann", now, CARDS[0])
+    assert trails.cleaned("bob", now, "737") == trails.cleaned("ann", now + SOON, "737") == "737"
+
+
+async def test_ones_own_order_is_told_from_the_code_that_follows_a_card(shop):
+    await shop.say("/orders")
+    await shop.say(CARDS[3])
+    assert "Order 1002" in (await shop.say("1002")).text
+    await shop.say("12/29")
+    await shop.say("7373")
+    handed = (await shop.say("/human")).text
+    assert "[expiry removed]" in handed and "[CVC removed]" in handed and "7373" not in handed
 
 
 async def test_a_tracking_number_that_passes_for_a_card_is_kept_for_staff_alone(shop):
