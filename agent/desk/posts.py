@@ -107,10 +107,12 @@ async def opening(
         shown.append(Card("Conversation", fields=lines))
     own = await orders.of_customers(conn, [account.email]) if account.email else []
     discussed = Notes.model_validate_json(account.notes or "{}").order
-    words = f"{why} {said}"
-    named = [o for o in own if o.key in words.casefold()] or [
-        o for o in own if o.number == discussed
-    ]
+    words = f"{why} {said}".casefold()
+    figures = [word for word in re.findall(r"[\w/-]+", words) if re.search(r"\d", word)]
+    found = [await orders.get(conn, n) for n in [*figures[:10], discussed] if n and own]
+    known = {o.key: o for o in [*found, *own] if o and o.email == account.email}
+    named = [o for key, o in known.items() if re.search(rf"(?<!\d){re.escape(key)}(?!\d)", words)]
+    named = named or [o for o in known.values() if o.number == discussed]
     shown += [cards.order_card(order, zone, now) for order in named[:2]]
     if others := [order for order in own if order not in named[:2]]:
         shown.append(Card("Recent orders", cards.order_list(others, zone, now, ORDERS).text))

@@ -113,3 +113,13 @@ async def test_a_big_order_is_cut_and_only_its_owner_and_staff_read_on(shop):
     for whole in (await read_on(shop, shown), await read_on(shop, looked_up, "tom", staff=True)):
         assert all(f"{item.name} at" in whole for item in items)
     assert "Screw" not in (await shop.press(shown, "Read it all", "eve")).text
+
+
+async def test_a_ticket_shows_the_order_it_names_however_many_came_since(shop):
+    now = shop.office.clock()
+    await shop.load(orders=[Order(str(7000 + n), DEMO, placed_at=now) for n in range(60)])
+    await shop.load(orders=[Order("8000", "bo@example.com")])
+    assert "Order 1002" in (await shop.say("/human about #1002, please")).to("staff")
+    assert "Order 1002" not in (
+        await shop.say("/human about 1002", "bo", email="bo@example.com")
+    ).to("staff")
