@@ -54,8 +54,7 @@ def _status(row: Row) -> tuple[Status, str] | None:
         try:
             return values.status(text), ""
         except ValueError as error:
-            hint = f'Say which it is, as in --map "{text[:40]}=processing"'
-            raise ValueError(f"{error}. {hint}") from None
+            raise ValueError(f"{error}. {values.how_to_map(text)}") from None
 
     status, parcel = row.read("status", parse), row.read("fulfilment", parse)
     further = parcel and (parcel[0] not in WAITING or parcel[1])

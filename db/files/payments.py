@@ -1,5 +1,6 @@
 """Works out what a sheet says was paid for an order, and what was refunded."""
 
+import re
 from decimal import Decimal
 from functools import cached_property, partial
 
@@ -24,6 +25,14 @@ UNCHARGED = ("authorized", "authorised")  # it goes ahead, but no money has move
 PAYMENTS |= {"refunded": Status.REFUNDED} | dict.fromkeys(UNCHARGED, Status.PROCESSING)
 IN_PART = ("partial", "partially", "partially paid", "partly paid", "part paid")
 WORDED = ("payment", "paid", "payment_note")  # the columns that may hold such a word
+# Under `Paid`, how tells that it was. "Invoice" and "cash on delivery" do not.
+WAY_TO_PAY = re.compile(
+    r"(paid )?((by|via|with|in) )?( ?(cash( ?app)?|check|cheque|(credit|gift|master)? ?card|debit"
+    r"|cc|store credit|voucher|visa|amex|american express|discover|maestro|bank|wire|(e ?)?transfer"
+    r"|direct de(bit|posit)|ach|bacs|sepa|eft|pos|online|money order|pay ?pal|stripe|square|sumup"
+    r"|(apple|google|shop|amazon|ali|we ?chat) ?pay|shopify payments|venmo|zelle|klarna|afterpay"
+    r"|affirm|revolut|wise|ideal|interac|upi|pix|swish|twint|bitcoin|crypto)){1,3}( \d+)?"
+)
 
 ALL, NONE = Figure(Decimal(100), "percent"), Figure(ZERO, "percent")
 FULLY = ("full", "in full", "fully", "paid in full", "fully paid", "fully refunded")
@@ -147,6 +156,8 @@ class Sums:
         word = words(self.table.meant(text))
         if word == self.subject or word in FULLY:
             return ALL
+        if name == "paid" and WAY_TO_PAY.fullmatch(word):
+            return ALL
         if word in (f"not {self.subject}", "requested", "declined", "rejected", "denied"):
             return NONE
         if self.subject == "paid" and word in (*PAYMENTS, *IN_PART):
@@ -204,8 +215,7 @@ class Payments:
         def parse(text: str) -> str:
             if (word := words(self.table.meant(text))) not in (*PAYMENTS, *IN_PART):
                 raise ValueError(
-                    "is not one of paid, unpaid, failed, refunded. Say which it is, as in "
-                    f'--map "{text[:40]}=unpaid"'
+                    f"is not one of paid, unpaid, failed, refunded. {values.how_to_map(text)}"
                 )
             return word
 

@@ -1,6 +1,7 @@
 """A grid with a header: finds what it holds, and reads its cells by their meaning."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -93,20 +94,23 @@ class Table:
                 yield row
 
     def _uncut(self, rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
-        """With no line end after it, a last row that is shorter than any other was cut."""
-        fewest = max(n for n, cell in enumerate(self.header, 1) if cell.strip())
+        """With no line end after it, a short last row may be cut, unless most are as short."""
+        lengths = Counter[int]()
+        full = max(n for n, cell in enumerate(self.header, 1) if cell.strip())
         apart = False  # from the table, as a footer is
         for (number, cells), following in pairwise(chain(rows, [None])):  # type: ignore[misc]
             first = next(filter(_WORD.search, cells), "")
             footer = words(first) in SUMS or (len(cells) == 1 and (apart or not first))
-            if not following and len(cells) < fewest and not footer:
+            usual = len(cells) >= full or lengths[len(cells)] * 2 > lengths.total()
+            if not (following or usual or footer):
                 raise Unreadable(
                     f"its last row, {number:,}, stops after {len(cells)} of {len(self.header)} "
-                    f"cells with no line end, {CUT_OFF}. If that row is whole, end its line"
+                    f"cells with no line end, {CUT_OFF}. If it is whole, ending it with a line "
+                    "break will do"
                 )
             apart = not first or footer or self._is_remark(cells)
             if not apart:
-                fewest = min(fewest, len(cells))
+                lengths[len(cells)] += 1
             yield number, cells
 
     def _is_remark(self, cells: list[str]) -> bool:
@@ -218,9 +222,7 @@ class Row:
             if (said := values.yes_or_no(self.table.meant(text))) is not None:
                 return said
             if not re.search(r"\d", text):
-                raise ValueError(
-                    f'is not yes, no or a date. Say which it is, as in --map "{text[:40]}=no"'
-                )
+                raise ValueError(f"is not yes, no or a date. {values.how_to_map(text)}")
             try:
                 return self.table.notation.is_past(text)
             except ValueError:

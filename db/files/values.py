@@ -50,6 +50,11 @@ def quoted(value: object) -> str:
     return repr(text if len(text) <= 80 else text[:80] + "…")
 
 
+def how_to_map(text: str) -> str:
+    """It gives no example, since one that is copied may be the wrong reading."""
+    return f'Say which it means, in place of WORD in --map "{text[:40]}=WORD"'
+
+
 def words(text: str) -> str:
     """The form in which `Order_No.` and `order no` are the same."""
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))

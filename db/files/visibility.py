@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 import soupsieve
 from bs4 import BeautifulSoup, Tag
@@ -31,6 +32,11 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(\w+:|d-\w\w+-)(block|flex|grid|inline|table)"
 _FOLDING = re.compile(r"accordion|collaps|toggle|disclosure|expand|spoiler")
 _PANEL = re.compile(r"answer|panel|faq[-_]*(a\b|body|content)")
 _TAB = re.compile(r"\btabs?[-_]*(pane|content|item|body)")
+_MORE = re.compile(
+    r"\W*((\w+ )?more( info\w*| details)?|(show|reveal|expand|read|continue reading)( \w+){0,2}"
+    r"|(see|view) (all|details|full \w+))\W*"
+)
+_NAMED_MORE = re.compile(r"(?<![a-z])(read|show|see)?more")
 _TARGETS = ("aria-controls", "data-target", "data-bs-target", "data-tab", "onclick")
 
 Styles = dict[str, tuple[tuple[int, ...], str]]  # each property's weight in the cascade, and value
@@ -75,6 +81,13 @@ def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
         return len(bars) > 1 and all(map(closed, bars))
 
     @cache
+    def folded(kind: tuple[str, str], asks: bool) -> bool:
+        """Whether such bars' answers are closed, but for one that a script starts with open."""
+        bars = (tag for tag in tags if _kind(tag) == kind and _asks(tag) == asks)
+        shut = [id(body) in hidden for bar in bars if (body := bar.find_next_sibling())]
+        return all(shut) or (shut.count(False) == 1 and len(shut) > 2 and "<script" in html.lower())
+
+    @cache
     def left_open(name: str) -> bool:
         return html.lower().count(f"</{name}>") < len(soup.find_all(name))
 
@@ -84,11 +97,14 @@ def remove_hidden(soup: BeautifulSoup, html: str) -> bool:
         bar = tag.find_previous_sibling()
         if not isinstance(bar, Tag) or id(bar) in hidden or bar.name == "summary":
             return False
-        if _is_bar_of(bar, tag, alone=closed(bar)):
+        if _is_bar_of(bar, tag, alone=closed(bar), folded=folded(_kind(bar), _asks(bar))):
             return True
         return (bar.name in BARS or _asks(bar)) and closed(bar) and all_closed(_kind(bar))
 
-    gone = [tag for tag in hidden.values() if not opens(tag)]
+    more = {key: parts for key, tag in hidden.items() if (parts := _read_more(tag, hidden))}
+    gone = [tag for key, tag in hidden.items() if key not in more and not opens(tag)]
+    for part in chain(*more.values()):
+        part.extract()
     ended = [tag for tag in gone if tag.name in ("p", "li", "dd", "tr") and left_open(tag.name)]
     for tag in ended:  # the parser nests what follows a tag that needs no end
         if after := tag.find((tag.name, *BARS) if tag.name == "p" else tag.name, recursive=False):
@@ -153,7 +169,43 @@ def _asks(tag: Tag) -> bool:
     return tag.get_text().strip(" \n\t+▼▾›").endswith(("?", "？"))
 
 
-def _is_bar_of(bar: Tag, body: Tag, *, alone: bool) -> bool:
+def _is_control(tag: Tag) -> bool:
+    return (
+        tag.name in ("button", "label")
+        or tag.get("role") == "button"
+        or any(name.endswith("click") for name in tag.attrs)
+    )
+
+
+def _beside(tag: Tag, *, after: bool) -> Tag | None:
+    """With no text between. What stands beside its paragraph counts too."""
+    for around in (tag, tag.parent or tag):
+        nodes = around.next_siblings if after else around.previous_siblings
+        if node := next((node for node in nodes if node.get_text(strip=True)), None):
+            return node if isinstance(node, Tag) else None
+    return None
+
+
+def _read_more(tag: Tag, hidden: dict[int, Tag]) -> list[Tag]:
+    """The control beside it that shows it, if that is no heading, and the dots in its place."""
+    before = _beside(tag, after=False)
+    for near in filter(None, (_beside(tag, after=True), before)):
+        label = " ".join(near.get_text().lower().split())
+        if id(near) in hidden or len(label.split()) > 4 or _asks(near) or near.name in BARS:
+            continue
+        for control in (near, *near.find_all(True, limit=2)):
+            leads_nowhere = re.fullmatch(r"#!?|javascript:.*", str(control.get("href")))
+            aimed = control.get("aria-controls", tag.get("id")) == tag.get("id")
+            says_so = _MORE.fullmatch(label) or _NAMED_MORE.search(
+                f"{_names(tag)} {_names(control)}"
+            )
+            if (_is_control(control) or leads_nowhere) and aimed and says_so:
+                dots = before and before.get_text(strip=True) in ("...", "…")
+                return [near, before] if before and dots else [near]
+    return []
+
+
+def _is_bar_of(bar: Tag, body: Tag, *, alone: bool, folded: bool) -> bool:
     """Whether these are the two halves of an accordion's item."""
     if _kind(bar) == _kind(body) != (bar.name, "") or body.select_one("[aria-expanded]"):
         return False  # a whole item is nobody's body
@@ -162,20 +214,15 @@ def _is_bar_of(bar: Tag, body: Tag, *, alone: bool) -> bool:
         parts = [bar]  # it is the item before, or a text
     if switch := next((part for part in parts if part.has_attr("aria-expanded")), None):
         return switch["aria-expanded"] != "true" and not (body.get("id") and _opened_by(switch))
-    pressed = any(
-        part.name in ("button", "label")
-        or part.get("role") == "button"
-        or any(name.endswith("click") for name in part.attrs)
-        for part in parts
-    )
+    pressed = any(map(_is_control, parts))
     if not (alone or pressed):
         return False
     if not ((asks := _asks(bar)) or pressed or bar.name in BARS):
         return bool(re.search(r"(accordion|toggle)[-_]*(title|head|trigger)", _names(bar)))
     around = _names(body.parent) if body.parent else ""
     return bool(
-        (asks and (pressed or "question" in _names(bar)))
-        or _PANEL.search(_names(body))
+        (asks and (pressed or (folded and "question" in _names(bar))))
+        or ((pressed or folded) and _PANEL.search(_names(body)))
         or _FOLDING.search(f"{_names(bar)} {_names(body)}")
         or (_FOLDING.search(around) and not re.search("body|content|panel", around))
     )

@@ -63,7 +63,7 @@ async def test_the_status_follows_every_column_that_tells_it(files, headers, cel
 
 async def test_an_unknown_payment_word_can_be_named(files):
     sheet = "Order,Email,Payment status\n1,ann@example.com,Deposit\n"
-    assert '--map "Deposit=unpaid"' in await files.refusal(sheet)
+    assert '--map "Deposit=WORD"' in await files.refusal(sheet)
     await files.load(sheet, columns={"Deposit": "unpaid"})
     assert (await files.orders())["1"]["status"] == "unpaid"
 

@@ -40,7 +40,7 @@ async def test_a_file_that_is_cut_off_is_refused(files, content):
 @pytest.mark.parametrize(
     "content",
     [
-        f"{HEAD}Lamp,L,40\nMug,M,5,2,tea\nDesk,D,1249",
+        f"{HEAD}Lamp,L,40\nPen,P,1\nMug,M,5,2,tea\nDesk,D,1249",
         f"{HEAD}Desk,D,1249\n".encode("utf-16"),
         f"{HEAD}Desk,D,1249,3,\nTotal,,1249",
         f"{HEAD}Desk,D,1249,3,\n\nPrinted on Monday",
@@ -50,6 +50,13 @@ async def test_a_file_that_is_cut_off_is_refused(files, content):
 async def test_short_rows_that_are_whole_are_read(files, content):
     await files.load(content)
     assert (await files.variants())["D"]["price"] == "1249.00"
+
+
+async def test_one_short_row_does_not_vouch_for_a_short_last_one(files):
+    sheet = "Name,SKU,Price,Stock\nGift card,G,10.00\nLamp,L,40.00,2\nDesk,D,12"
+    assert "ending it with a line break will do" in await files.refusal(sheet)
+    await files.load(f"{sheet}\n")
+    assert (await files.variants())["D"]["price"] == "12.00"
 
 
 def workbook(header, saved=None):

@@ -74,6 +74,37 @@ async def test_what_a_click_would_open_is_read(files, closed):
     assert "Yes." in plain_text(closed)
 
 
+@pytest.mark.parametrize(
+    ("hidden", "script", "read"),
+    [("B", "", "AC"), ("B", "<script></script>", "AC"), ("BC", "", "A"), ("ABC", "", "ABC"),
+     ("BC", "<script></script>", "ABC")],
+)  # fmt: skip
+async def test_a_hidden_answer_among_open_ones_is_no_accordion(files, hidden, script, read):
+    page = "".join(
+        f'<h2 class="question">{n}?</h2><div class="answer" {"hidden" * (n in hidden)}>Yes.</div>'
+        for n in "ABC"
+    )
+    assert list(await answers(files, "a.html", page + script)) == [f"{n}?" for n in read]
+
+
+@pytest.mark.parametrize(
+    ("html", "answer"),
+    [
+        ('{}<button onclick="myFunction()">Read more</button></p>', "Free. Not to Alaska."),
+        ("<span>...</span>{}</p><button>Show the rest</button>", "Free. Not to Alaska."),
+        ('<a href="#">more</a>{}</p>', "Free. Not to Alaska."),
+        ('{}</p><div><button class="read-more">Mehr lesen</button></div>', "Free. Not to Alaska."),
+        ('{} <button onclick="buy()">Buy</button></p>', "Free. Buy"),
+        ('{} <a href="/post">Read more</a></p>', "Free. Read more"),
+        ('{} <button aria-controls="other">More</button></p>', "Free. More"),
+    ],
+)
+async def test_what_a_control_beside_it_shows_is_read_without_its_label(files, html, answer):
+    html = "<p>Free." + html.format('<span style="display:none"> Not to Alaska.</span>')
+    assert await answers(files, "a.html", f"<h2>Post?</h2>{html}") == {"Post?": answer}
+    assert plain_text(html) == answer
+
+
 async def test_hidden_words_reach_no_question_or_link(files):
     page = "---\nurl: https://shop.example/\n---\n## Wrap? <i hidden>VIP40</i>\nYes.\n\n"
     await answers(files, "a.md", f"{page}Q: Post? <i hidden>VIP40</i>\nA: No.\n")
@@ -108,7 +139,7 @@ async def test_an_unpublished_row_is_left_out_and_withdrawn(files, header, shown
 
 async def test_an_unknown_word_is_not_taken_for_published(files):
     sheet = "Question,Answer,Status\nCode?,VIP40,Parked\n"
-    assert '--map "Parked=no"' in await files.refusal(sheet)
+    assert '--map "Parked=WORD"' in await files.refusal(sheet)
     await files.load(sheet, columns={"Parked": "no"})
     assert not await files.faq()
 
