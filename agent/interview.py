@@ -8,6 +8,7 @@ from agent import choosing
 from agent.addresses import from_line, places_in
 from agent.lookup import OLDEST, points_at_an_order
 from agent.results import MOST_CHOICES, Call, Choice, Question, Stop, ask
+from agent.understanding.assent import lexicon
 from agent.understanding.reader import Reading
 from db.records import order_key
 
@@ -39,11 +40,8 @@ class Interview:
 
 
 def is_called_off(questions: list[Question], text: str) -> bool:
-    """In the middle of a request, a bare "cancel" means that request and not an order."""
-    return any(q.typed and q.typed.answers for q in questions) and text.strip(".! ").casefold() in (
-        "cancel",
-        "stop",
-    )
+    """In the middle of a request, "cancel that" means that request and not an order."""
+    return any(q.typed and q.typed.answers for q in questions) and lexicon().dismisses(text)
 
 
 def answer(question: Question, reading: Reading, text: str) -> Call | None:

@@ -40,6 +40,7 @@ async def route(turn: Turn) -> None:
         turn.notes.questions = [q for q in asked if answered and q not in answered]
         turn.answers = call.answers
         await follow(turn, preset(turn, call))
+    await consent.end_reopened(turn)
 
 
 def split_press(id: str) -> tuple[str, str]:

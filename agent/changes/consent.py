@@ -5,17 +5,17 @@ offer is marked with the id of the account's last event, and the yes must be the
 one. So anything in between ends it, whatever became of it and whichever process took it.
 """
 
-from agent import choosing
-from agent.changes import confirming
-from agent.changes.assessing import summary
-from agent.changes.proposing import offered_by, shown, withdraw
+from agent.changes import confirming, reacting
+from agent.changes.proposing import HOW_TO_CANCEL, offered_by, shown, waiting_like, withdraw
 from agent.messages import Audience, Reply
 from agent.results import CLOSED
+from agent.tools.wording import ALSO
 from agent.turn import Turn
-from agent.understanding.assent import Stance, lexicon
-from db import catalogue, outbox, proposals, turns
+from agent.understanding.assent import Stance
+from db import outbox, proposals, turns
 from db.database import Connection
 from db.proposals import Proposal, State
+from db.records import order_key
 
 AFTER = "delivered_after"
 
@@ -45,22 +45,34 @@ async def answer_typed(turn: Turn) -> bool:
     """Take the message as an answer to the live offers. False if it has more to be read."""
     async with turn.office.db.read() as conn:
         waiting = await proposals.waiting_for(conn, turn.account.id)
-        live = [proposal for proposal in waiting if proposal.expires_at > turn.now]
-        said = {proposal.id: await _stance(conn, turn, proposal) for proposal in live}
-        agreed = Stance.YES in said.values() and await _just_offered(conn, turn, live)
-    if agreed and said[agreed.id] is Stance.YES:
-        await confirming.confirm(turn, agreed.id)
-        return True
+    if not (live := [proposal for proposal in waiting if proposal.expires_at > turn.now]):
+        return False
+    said = await reacting.stances(turn, live)
+    if Stance.YES in said.values():
+        async with turn.office.db.read() as conn:
+            agreed = await _just_offered(conn, turn, live)
+        if agreed and said[agreed.id] is Stance.YES:
+            await confirming.confirm(turn, agreed.id)
+            return True
     if refused := [p for p in live if said[p.id] in (Stance.NO, Stance.CORRECTION)]:
         await withdraw(turn, refused)
-        if Stance.NO in said.values():
-            turn.say(confirming.DROPPED)
-            return True
-        turn.say(" ".join(f"I've dropped my offer to {summary(p)}." for p in refused))
-    elif {Stance.YES, Stance.UNSURE} & set(said.values()):
+        if done := Stance.NO in said.values():
+            how = HOW_TO_CANCEL if reacting.calls_off(turn, live) else ""
+            turn.say(f"I've changed nothing. {how}".strip())
+        return done
+    if again := bool({Stance.YES, Stance.UNSURE} & set(said.values())):
         _show_again(turn, live)
-        return True
-    return False
+    return again
+
+
+async def end_reopened(turn: Turn) -> None:
+    """A request that is being asked about afresh has no offer, unless it adds to that offer."""
+    for result in list(turn.shown):
+        call = result.question and result.question.typed
+        if call and not offered_by(result.buttons) and not ALSO.search(call.words):
+            order = order_key(str(call.arguments.get("order") or ""))
+            if reopened := await waiting_like(turn, call.tool, order):
+                await withdraw(turn, reopened)
 
 
 def _show_again(turn: Turn, live: list[Proposal]) -> None:
@@ -84,19 +96,3 @@ async def _just_offered(conn: Connection, turn: Turn, live: list[Proposal]) -> P
         return None
     # A message that is not struck off yet may have been read.
     return None if await outbox.in_lane(conn, account) else offers[0]
-
-
-async def _stance(conn: Connection, turn: Turn, proposal: Proposal) -> Stance:
-    text, given = turn.incoming.text, proposal.arguments
-    moves = [move for move in ("add", "remove") if given.get(move)]
-    deeds = [proposal.tool, *(["swap"] if len(moves) == 2 else moves)]
-    stance = lexicon().stance(text, deeds, proposal.order_key, proposal.effect)
-    skus = given.get("add") or given.get("new_items")
-    if stance is Stance.OTHER and skus and proposal.order_key and not lexicon().holds("asks", text):
-        # Another option, as in "blue please", corrects the one on offer.
-        siblings = (await catalogue.by_skus(conn, skus)).values()
-        offered = {value for _, v in siblings if v.sku in skus for value in v.options.values()}
-        others = {value for _, v in siblings for value in v.options.values()} - offered
-        if choosing.best(text, list(others)) and not lexicon().holds("more", text):
-            return Stance.CORRECTION
-    return stance

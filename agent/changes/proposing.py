@@ -12,6 +12,8 @@ from agent.changes.change import Change, Refusal
 from agent.messages import Button
 from agent.results import Result
 from agent.turn import Turn
+from agent.understanding.cues import names_an_order
+from agent.understanding.wording import tidy
 from db import proposals
 from db.database import Connection
 from db.proposals import Proposal, State
@@ -19,10 +21,15 @@ from db.records import Order
 
 LIFETIME = timedelta(minutes=30)
 CONFIRM = "confirm:"
+HOW_TO_CANCEL = 'To cancel the order itself, say "cancel the order".'
 
 
 async def propose(turn: Turn, tool: str, order: Order | None = None, **arguments: Any) -> Result:
     office = turn.office
+    # Beside a refusal, "cancel it" means the offer, whichever planner read it.
+    refuses_another = any(offer.tool != tool for offer in turn.withdrawn)
+    if tool == "cancel_order" and refuses_another and not names_an_order(tidy(turn.incoming.text)):
+        return Result(HOW_TO_CANCEL, private=True, final=True)
     wanted = Proposal(
         id="",
         account=turn.account.id,
@@ -47,23 +54,26 @@ async def propose(turn: Turn, tool: str, order: Order | None = None, **arguments
     return replace(result, orders=(order,) if order else ())
 
 
-async def waiting_like(turn: Turn, tool: str, order: Order | None) -> list[Proposal]:
+async def waiting_like(turn: Turn, tool: str, order_key: str) -> list[Proposal]:
     """The account's unanswered proposals of this kind."""
     async with turn.office.db.read() as conn:
         waiting = await proposals.waiting_for(conn, turn.account.id)
-    kind = (tool, order.key if order else "")
+    kind = (tool, order_key)
     return [p for p in waiting if (p.tool, p.order_key) == kind and p.expires_at > turn.now]
 
 
 async def waiting_arguments(turn: Turn, tool: str, order: Order) -> dict[str, list[str]]:
     """Those of the account's unanswered proposal, to which "also the mug" adds."""
-    return next((p.arguments for p in await waiting_like(turn, tool, order)), {})
+    return next((p.arguments for p in await waiting_like(turn, tool, order.key)), {})
 
 
 async def withdraw(turn: Turn, offers: list[Proposal]) -> None:
-    """End offers that the customer has refused or corrected."""
+    """End offers that the customer has refused or corrected, and say so before anything else."""
     turn.private, ids = True, {proposal.id for proposal in offers}
     turn.withdrawn += offers
+    turn.shown.insert(
+        0, Result(" ".join(f"I've dropped my offer to {summary(p)}." for p in offers))
+    )
     async with turn.office.db.write() as conn:
         for proposal in await proposals.waiting_for(conn, turn.account.id):
             if proposal.id in ids:

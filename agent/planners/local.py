@@ -86,7 +86,7 @@ def results_for(turn: Turn, request: Request) -> list[Result]:
 def _outlasts_a_refusal(turn: Turn, reading: Reading, request: Request) -> bool:
     """The rest of a correction, such as "blue", is no search, and no guess at another change."""
     if request.tool == "search":
-        return "?" in request.words or lexicon().holds("asks", request.words)
+        return lexicon().asks(request.words)
     if request.intent in CHANGES:
         return reading.sure or any(offer.tool == request.tool for offer in turn.withdrawn)
     return request.intent != "smalltalk"

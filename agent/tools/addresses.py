@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from agent import addresses
 from agent.changes import rules
-from agent.changes.proposing import propose, refused, waiting_like, withdraw
+from agent.changes.proposing import propose, refused
 from agent.interview import Interview
 from agent.lookup import find_order, owns, require_link
 from agent.messages import FORM, Button, Form
@@ -79,8 +79,6 @@ async def _propose(
     if isinstance(new, Address):
         result = await propose(turn, call.tool, order, address=asdict(new))
         return replace(result, question=Question(typed=call))  # "Sorry, I meant 19 Elm Road, …"
-    if address:  # it corrects any that is on offer
-        await withdraw(turn, await waiting_like(turn, call.tool, order))
     if isinstance(new, addresses.Lack):
         rest = Interview(_call(number, address=asdict(new.address)))
         likely = (Choice(new.likely, rest.answering(_PART, new.likely)),) if new.likely else ()

@@ -71,10 +71,14 @@ async def _step(
         case "add":
             return [], await _addition(turn, talk, order, words)
         case "remove":
-            return pick_items(talk, order, held, words, "Which item shall I remove?"), []
+            return await pick_items(
+                turn, talk, order, held, words, "Which item shall I remove?"
+            ), []
         case "swap":
             return await swap(turn, talk, order, held, words, "Which item shall I swap?")
-    (sku,) = pick_lines(talk, order, held, words, "Which item's quantity?", several=False)
+    (sku,) = await pick_lines(
+        turn, talk, order, held, words, "Which item's quantity?", several=False
+    )
     name = item_names(order)[sku]
     question = f"How many of {name} would you like in all?"
     target = re.search(rf"\bto {choosing.NUMBER}\b", words, re.I)
@@ -114,7 +118,7 @@ async def swap(
     old, new = wording.old_and_new(words)
     if not new:  # "which item?" may be answered with "the jeans, for a 34"
         new = wording.old_and_new(f"swap {talk.heard(question)}")[1]
-    out = pick_items(talk, order, held, old, question, several=False)
+    out = await pick_items(turn, talk, order, held, old, question, several=False)
     async with turn.office.db.read() as conn:
         product, _ = (await catalogue.by_skus(conn, out[:1])).get(out[0], (None, None))
     own = " ".join(map(product.title, product.variants)) if product else ""

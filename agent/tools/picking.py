@@ -6,6 +6,8 @@ from collections import Counter
 from agent import choosing
 from agent.interview import Interview
 from agent.tools.catalogue import narrow, variant_label
+from agent.tools.wording import name_in
+from agent.turn import Turn
 from db.records import Order, Product, Variant
 
 _EVERYTHING = re.compile(
@@ -47,12 +49,34 @@ def _mentions(names: dict[str, str], words: str) -> list[tuple[list[str], str, b
     return found
 
 
-def pick_lines(
-    talk: Interview, order: Order, held: Counter[str], words: str, question: str, *, several: bool
+async def _names_another(turn: Turn, names: dict[str, str], words: str) -> bool:
+    """Whether the words name a product of the shop, and none of these lines."""
+    if lines_named(names, words) or not (name := name_in(words)):
+        return False
+    found = await turn.office.search.products(name)
+    others = [
+        p for p in (*found.products, *found.unfit) if not any(v.sku in names for v in p.variants)
+    ]
+    # "The blue one" may be this order's, though the shop also sells a "Blue vase".
+    options = choosing.tokens(" ".join(names.values()))
+    rest = " ".join(word for word in name.split() if word not in options)
+    return bool(choosing.best(rest, [choosing.kind_of(product.name) for product in others]))
+
+
+async def pick_lines(
+    turn: Turn,
+    talk: Interview,
+    order: Order,
+    held: Counter[str],
+    words: str,
+    question: str,
+    *,
+    several: bool,
 ) -> dict[str, int | None]:
     """The lines that are meant, each with its count if that was said."""
     names, said = item_names(order), talk.heard(question)
     mentions = [([said], "", False)] if said in names else _mentions(names, said or words)
+    choices = [(names[sku], sku) for sku in held] + [("Everything", "everything")] * several
     wanted = [(skus, part) for skus, part, spares in mentions if not spares]
     if several and any(
         _EVERYTHING.search(part) or (choosing.ALL.search(part) and not any(s for s, _ in wanted))
@@ -67,6 +91,9 @@ def pick_lines(
         if rest := held - Counter(kept):
             return dict(rest)
     picked: dict[str, int | None] = {}
+    if held and said not in names and await _names_another(turn, names, said or words):
+        note = f"I can't find that item in order {order.number}."
+        raise talk.ask(question, choices, note)
     for named, part in wanted:
         skus = [sku for sku in named if held[sku]] or named[:1]  # the rules say that none is left
         if len(skus) > 1 and not (several and choosing.ALL.search(part)):
@@ -82,9 +109,8 @@ def pick_lines(
     if not held and not picked:
         picked = dict.fromkeys(list(names)[:1])
     if not picked or (len(picked) > 1 and not several):
-        options = [(names[sku], sku) for sku in held]
         note = f"I can't tell which item of order {order.number} that is." if said else ""
-        raise talk.ask(question, options + [("Everything", "everything")] * several, note)
+        raise talk.ask(question, choices, note)
     if len(picked) == 1 and (
         some := _OF_THEM.search(words)
     ):  # "I got 3 socks and want to return 1"
@@ -106,7 +132,8 @@ def _count(words: str, name: str, held: int) -> int | None:
     )
 
 
-def pick_items(
+async def pick_items(
+    turn: Turn,
     talk: Interview,
     order: Order,
     held: Counter[str],
@@ -117,7 +144,8 @@ def pick_items(
 ) -> list[str]:
     """One SKU for each unit meant."""
     names, units = item_names(order), []
-    for sku, count in pick_lines(talk, order, held, words, question, several=several).items():
+    lines = await pick_lines(turn, talk, order, held, words, question, several=several)
+    for sku, count in lines.items():
         if not count and (most := held[sku]) > 1:
             said = talk.heard(how_many := f"How many of {names[sku]}?")
             count = most if choosing.ALL.search(said) else choosing.number(said)

@@ -43,7 +43,9 @@ async def return_items(
         if wording.ALSO.search(words):
             skus = (await waiting_arguments(turn, "return_items", found)).get("items", [])
         said = wording.without_order(words, found)
-        skus += pick_items(Interview(again), found, held - Counter(skus), said, question)
+        skus += await pick_items(
+            turn, Interview(again), found, held - Counter(skus), said, question
+        )
     result = await propose(turn, "return_items", found, items=skus, reason=reason[:250])
     # Buttons choose one line at a time, so the rest stay on offer.
     also, names = Interview(replace(again, words="also", answers={})), item_names(found)

@@ -7,31 +7,37 @@ from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 
 _TOKEN = re.compile(r":[\w+-]+:|[:;]-?[()d](?!\w)|<3|\w+(?:[-/]\w*\d\w*)*|[^\w ]")
 _UNSEEN = re.compile("['’#\ufe0f\U0001f3fb-\U0001f3ff]|:skin-tone-\\d:")
+_STRESSED = re.compile(r"(?<!\w)([*_]{1,3})(\w[^*_]*)\1")  # bold or italic
 _PAUSES = ".,!;:-–—\n"
 _ASIDES = {"pause", "sign", "polite", "ok"}
 _AGREEING = {*_ASIDES, "yes", "filler", "verb", "object", "number"}
+_OBJECTING = {"no", "veto", "denies", "withdraws", "doubts", "regrets"}
 _NEAR = 4  # words from a "not" to what it denies
 
 
 class Stance(Enum):
     YES = auto()
-    UNSURE = auto()  # an "ok", or a yes with a question mark
+    UNSURE = auto()  # an "ok", or a yes with a question mark or a reason
     NO = auto()  # and nothing more
     CORRECTION = auto()  # a no or a second thought, with more to read
     OTHER = auto()
+
+
+Tagged = list[tuple[str, str]]
 
 
 class Lexicon:
     def __init__(self, source: str) -> None:
         lists = tomllib.loads(source)
         self._verbs = {deed: _phrases(words) for deed, words in lists.pop("verbs").items()}
-        self._dismisses = _phrases(lists.pop("dismisses"))
+        self._dismisses = dict.fromkeys(_phrases(lists.pop("dismisses")), "denies")
+        self._reads_back = lists.pop("reads_back")
         self._kinds = {(sign,): "sign" for sign in lists.pop("signs").split()}
-        self._kinds |= {(sign,): "withdraws" for sign in lists.pop("refusing_signs").split()}
+        self._kinds |= {(sign,): "veto" for sign in lists.pop("refusing_signs").split()}
         self._kinds |= {(mark,): "pause" for mark in _PAUSES}
         self._kinds |= {phrase: kind for kind, words in lists.items() for phrase in _phrases(words)}
         self._longest = max(map(len, self._kinds))
@@ -46,57 +52,73 @@ class Lexicon:
     ) -> Stance:
         """`deeds` name the offer's verbs, and `terms` are the words in which it was shown."""
         own = {verb: "verb" for deed in deeds for verb in self._verbs.get(deed, ())}
-        read = list(self._tagged(text, own | {tuple(_tokens(order)): "number"}))
+        read = self._tagged(text, self._dismisses | own | {tuple(_tokens(order)): "number"})
         kinds = {kind for kind, _ in read}
+        core = [phrase for phrase in read if phrase[0] not in _ASIDES]
         # "Is it confirmed" is a question, with or without its mark.
-        first = next((kind for kind, _ in read if kind not in _ASIDES), "")
+        first = core[0][0] if core else ""
         plain = first in ("yes", "verb") and ("verb" in kinds or "object" not in kinds)
-        if plain and "yes" in kinds and kinds <= _AGREEING:
+        if plain and "yes" in kinds and kinds <= _AGREEING and not self._wants_it_read(read):
             return Stance.YES
-        said = tuple(word for kind, word in read if kind not in ("pause", "polite"))
-        if said in self._dismisses and "verb" not in kinds:
-            return Stance.NO
-        if self._objects(read, {t for t in _tokens(terms) if t[2:] or t.isdigit()}):
-            return Stance.CORRECTION if kinds & {"word", "asks"} else Stance.NO
-        agreeable = kinds & {"yes", "ok"} or kinds - {"pause"} == {"sign"}
+        refusal = Stance.CORRECTION if kinds & {"word", "asks"} else Stance.NO
+        asks, starred = self.asks(text), [word for _, word in read].count("*") == 1  # "*80205"
+        if _says_no(read) or (starred and "*" in (read[0][1], read[-1][1])):
+            return refusal
+        if first == "yes" and not asks:
+            takes_back = "doubts" in _openers(core[1:]) | _openers(read) or _denies(read, set())
+            return refusal if takes_back else Stance.UNSURE
+        if "withdraws" in kinds or (kinds & _OBJECTING and not kinds & {"word", "asks", "more"}):
+            return refusal
+        if not asks and _denies(read, {t for t in _tokens(terms) if t[2:] or t.isdigit()}):
+            return refusal
+        echoes = "verb" in kinds and not kinds & {"object", "number"}  # "cancel it"
+        agreeable = echoes or kinds & {"yes", "ok"} or kinds - {"pause"} == {"sign"}
         return Stance.UNSURE if agreeable and kinds <= {*_AGREEING, "mark"} else Stance.OTHER
 
     def declines(self, text: str) -> bool:
         """A plain no. A mere "wait" ends an offer, but not a half-finished request."""
-        outright = self.holds("no", text) or self.holds("withdraws", text)
+        outright = self.holds(text, "no", "veto", "denies", "withdraws")
         return outright and self.stance(text) is Stance.NO
 
-    def holds(self, kind: str, text: str) -> bool:
-        """Whether the text has a phrase from this list."""
-        return any(found == kind for found, _ in self._tagged(text, {}))
+    def dismisses(self, text: str) -> bool:
+        """A "cancel that", with nothing to say what."""
+        return self.stance(text) is Stance.NO and any(
+            (t,) in self._dismisses for t in _tokens(text)
+        )
 
-    def _objects(self, read: list[tuple[str, str]], terms: set[str]) -> bool:
-        kinds = [kind for kind, _ in read]
-        starred = [word for _, word in read].count("*") == 1  # "*80205"
-        if "withdraws" in kinds or (starred and "*" in (read[0][1], read[-1][1])):
-            return True
-        aside = {"asks", "more"} & set(kinds) or (("mark", "?") in read and "verb" not in kinds)
-        opening = True
-        for at, kind in enumerate(kinds):
-            if opening and (kind == "no" or (kind == "doubts" and not aside)):
-                return True
-            denied = read[at + 1 : at + 1 + _NEAR] if kind == "no" else []
-            if any(
-                k in ("verb", "number") or (k == "word" and word in terms) for k, word in denied
-            ):
-                return True
-            opening = kind == "pause" or (opening and kind not in ("word", "asks"))
-        return False
+    def objects(self, text: str) -> bool:
+        """Whether it turns against what was just said, whatever it goes on to speak of."""
+        read = self._tagged(text, {})
+        # "Sorry, 1002" corrects. "Sorry, has 1002 shipped" only interrupts.
+        goes_on = any(kind in ("word", "asks", "more") and said.isalpha() for kind, said in read)
+        hesitates = self.holds(text, "doubts", "regrets") and not goes_on
+        return hesitates or _says_no(read) or self.holds(text, "withdraws")
 
-    def _tagged(self, text: str, own: dict[tuple[str, ...], str]) -> Iterator[tuple[str, str]]:
+    def asks(self, text: str) -> bool:
+        return "?" in text or "asks" in _openers(self._tagged(text, {}))
+
+    def holds(self, text: str, *kinds: str) -> bool:
+        """Whether the text has a phrase from one of these lists."""
+        return any(found in kinds for found, _ in self._tagged(text, {}))
+
+    def _wants_it_read(self, read: Tagged) -> bool:
+        if (verb := ("yes", self._reads_back)) not in read:
+            return False
+        at = read.index(verb)
+        before, after = ({kind for kind, _ in part} for part in (read[:at], read[at:]))
+        return bool(after - {*_ASIDES, "yes"}) or ("polite" in before and "yes" not in before)
+
+    def _tagged(self, text: str, own: dict[tuple[str, ...], str]) -> Tagged:
         """Each phrase with its kind. What is in no list is a `word` or a `mark`."""
         words, at = [self._spelt(word) for word in _tokens(text)], 0
-        kinds = self._kinds | own
+        kinds, read = self._kinds | own, []
         while at < len(words):
             runs = (tuple(words[at : at + n]) for n in range(self._longest, 0, -1))
             phrase = next((run for run in runs if run in kinds), (words[at],))
-            yield kinds.get(phrase, "word" if phrase[0][0].isalnum() else "mark"), " ".join(phrase)
+            unlisted = "word" if phrase[0][0].isalnum() else "mark"
+            read.append((kinds.get(phrase, unlisted), " ".join(phrase)))
             at += len(phrase)
+        return read
 
     def _spelt(self, word: str) -> str:
         if word in self._words or not word.isalpha():
@@ -111,8 +133,39 @@ def lexicon(language: str = "en") -> Lexicon:
     return Lexicon(path.read_text("utf-8"))
 
 
+def _openers(read: Tagged) -> set[str]:
+    """The kinds that stand at the start of a clause, before it speaks of anything."""
+    found, opening = set(), True
+    for kind, _ in read:
+        if opening:
+            found.add(kind)
+        opening = kind == "pause" or (opening and kind not in ("word", "filler", "object"))
+    return found
+
+
+def _says_no(read: Tagged) -> bool:
+    for at, ((kind, _), (then, word)) in enumerate(pairwise([*read, ("pause", "")])):
+        opens = kind == "no" and "no" in _openers(read[: at + 1])
+        if kind == "veto" or (kind, then) == ("no", "pause"):
+            return True
+        if opens and not (then == "word" and word.isalpha()):
+            return True
+    return False
+
+
+def _denies(read: Tagged, terms: set[str]) -> bool:
+    """Whether a "not" governs the offer's verb, its order's number or one of these terms."""
+    return any(
+        kind in ("verb", "number") or (kind == "word" and word in terms)
+        for at, (denial, _) in enumerate(read)
+        if denial in ("no", "denies")
+        for kind, word in takewhile(lambda p: p[0] != "pause", read[at + 1 : at + 1 + _NEAR])
+    )
+
+
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(_UNSEEN.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    text = _STRESSED.sub(r"\2", unicodedata.normalize("NFKC", text).casefold())
+    return _TOKEN.findall(_UNSEEN.sub("", text))
 
 
 def _phrases(listed: str) -> set[tuple[str, ...]]:

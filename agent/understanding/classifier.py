@@ -1,4 +1,4 @@
-"""Softmax regression on a message's words, cues and sentence vector, fitted to examples.txt."""
+"""Softmax regression on a message's words, cues and sentence vector, fitted to examples."""
 
 import hashlib
 import logging
@@ -16,7 +16,6 @@ from db.search.encoder import Encoder, Vectors
 
 log = logging.getLogger(__name__)
 
-INTENTS = sorted({intent for _, intent in examples()})
 WORD_SLOTS = 8192
 WORD_WEIGHT, SIGN_WEIGHT = 0.6, 0.4
 PENALTY = 0.02
@@ -24,9 +23,10 @@ STEPS = 300
 
 
 class Classifier:
-    def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder = encoder
-        path = _cache_folder() / f"intents-{self._digest()}.npy"
+    def __init__(self, encoder: Encoder | None, source: str = EXAMPLES) -> None:
+        self._encoder, self._source = encoder, source
+        self._labels = sorted({label for _, label in examples(source)})
+        path = _cache_folder() / f"weights-{self._digest()}.npy"
         try:
             self._weights: Vectors = np.load(path)
         except (OSError, ValueError, EOFError):
@@ -37,11 +37,11 @@ class Classifier:
         features = _features(tidied)
         if self._encoder:
             features = np.concatenate([features, self._encoder.one(words.lower())])
-        return dict(zip(INTENTS, _softmax(features @ self._weights).tolist(), strict=True))
+        return dict(zip(self._labels, _softmax(features @ self._weights).tolist(), strict=True))
 
     def _digest(self) -> str:
         """Changes with all that the weights depend on. An encoder is known by what it gives."""
-        digest = hashlib.sha256(EXAMPLES.encode())
+        digest = hashlib.sha256(self._source.encode())
         for source in sorted(Path(__file__).parent.glob("*.py")):
             digest.update(source.read_bytes())
         if self._encoder:
@@ -49,11 +49,11 @@ class Classifier:
         return digest.hexdigest()[:16]
 
     def _fit(self) -> Vectors:
-        texts, intents = zip(*examples(), strict=True)
+        texts, labels = zip(*examples(self._source), strict=True)
         rows = np.stack([_features(tidy(text)) for text in texts])
         if self._encoder:
             rows = np.hstack([rows, self._encoder.many(texts)])
-        wanted = np.equal.outer(intents, INTENTS).astype(np.float32)
+        wanted = np.equal.outer(labels, self._labels).astype(np.float32)
         # There are fewer examples than features, so descend on one coefficient for each example.
         likeness = rows @ rows.T
         rate = 2 / likeness.sum(axis=1).max()

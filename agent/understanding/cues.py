@@ -141,6 +141,10 @@ EXCHANGE = _words(
     r"|(for|need|want) (an? |the )?(different|another|bigger|smaller|larger|new one)"
     r"|(get|have|send me) (?!(\S+ ){0,2}(refund|money|credit))(\S+ ){1,4}instead"
 )
+GOES_BACK = _words(
+    rf"return\w*|refund\w*|back|money|{EXCHANGE.pattern}|{FAULT.pattern}|{OWN_ORDER.pattern}"
+    r"|chang\w+|wrong|instead|not|no longer|too \w+|received|arrived|came|got|sent|pick\w*"
+)
 DEFAULT_ADDRESS = _words(r"default|saved|account|profile|future|on file|from now on")
 ALL_ORDERS = _words(
     r"orders|purchases|history|everything i|what (have|did) i (order|ordered|buy|bought)"
@@ -159,6 +163,15 @@ GREETING = _words(
     r"h+i+e?|he+y+a?|hel+o+|hlo|hiya|hai|howdy|yo|greetings|morning|afternoon|evening|^good day"
     r"|name is|how are you|there"
 )
+
+_IN_PASSING = _words(rf"(on|for|of|in|to|from) ((my|the|this|that) )?{_ORDER}( #)?")
+_WHOLE_ORDER = _words(rf"{_ORDER}s?|everything")
+
+
+def names_an_order(tidied: str) -> bool:
+    """As "cancel the order" does, but not "cancel it" or "cancel the change to my order"."""
+    return bool(_WHOLE_ORDER.search(_IN_PASSING.sub("", tidied)))
+
 
 # What the classifier sees besides single words: each stands for many ways of saying one thing.
 SIGNS = [

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
 
 from agent.understanding import cues
 from agent.understanding.classifier import Classifier
@@ -59,7 +61,17 @@ class Reading:
 
 class Reader:
     def __init__(self, encoder: Encoder | None) -> None:
-        self._classifier = Classifier(encoder)
+        self._encoder, self._classifier = encoder, Classifier(encoder)
+
+    @cached_property
+    def _reactions(self) -> Classifier:
+        source = files(__package__).joinpath("reactions.txt").read_text("utf-8")
+        return Classifier(self._encoder, source)
+
+    def reaction(self, text: str) -> dict[str, float]:
+        """The chance of each heading of reactions.txt, for a message that follows an offer."""
+        words = re.sub(r"\d+", "7", text[:LONGEST])  # the examples' only figure
+        return self._reactions.chances(words, tidy(words))
 
     def read(self, text: str) -> Reading:
         whole = len(text) <= LONGEST
@@ -87,7 +99,9 @@ class Reader:
         chances = self._chances(part)
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)
         best = ranked[0]
-        if best != "other" and chances[best] >= LIKELY:
+        # A colour or a product's name can look like a return, but gives no ground for one.
+        groundless = best == "return" and not cues.GOES_BACK.search(part.tidied)
+        if best != "other" and chances[best] >= LIKELY and not groundless:
             sure = chances[best] >= CERTAIN and _is_all_read(best, part)
             return Reading((_request(best, part),), sure)
         offered = [i for i in ranked if i not in ("other", "smalltalk") and chances[i] > POSSIBLE]

@@ -69,12 +69,12 @@ FOREIGN = frozenset(
 )
 
 
-def examples() -> list[tuple[str, str]]:
-    """Each example with its intent."""
-    _, *sections = re.split(r"^\[(\w+)\]$", EXAMPLES, flags=re.M)
+def examples(source: str) -> list[tuple[str, str]]:
+    """Each example with the heading that it stands under."""
+    _, *sections = re.split(r"^\[(\w+)\]$", source, flags=re.M)
     return [
-        (line, intent)
-        for intent, lines in zip(sections[::2], sections[1::2], strict=True)
+        (line, label)
+        for label, lines in zip(sections[::2], sections[1::2], strict=True)
         for line in lines.strip().splitlines()
     ]
 

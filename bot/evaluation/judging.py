@@ -53,7 +53,7 @@ def _labels(replies: Iterable[Reply]) -> list[str]:
 def broken_promises(played: Played) -> Iterator[str]:
     """These hold for every step, whatever its case expects."""
     step, turn, pressed = played.step, played.turn, played.pressed
-    agreed = pressed.id.startswith("confirm:") if pressed else lexicon().holds("yes", step.say)
+    agreed = pressed.id.startswith("confirm:") if pressed else lexicon().holds(step.say, "yes")
     if played.changed and not (agreed or step.staff):
         yield f"A promise broke: {' and '.join(played.changed)} changed without Confirm."
     if not played.replies:

@@ -10,19 +10,21 @@ SAID = {
     Stance.YES: """yes | Yes, please! | yes please 🙏 | yes :+1: | yep :+1::skin-tone-3: | YES. | y
         | yes 👍🏽 | yesss | yse | confrim | yes plese | yess go ahed | sure, do it 👍
         | yes cancel it | yes, cancel order #1002 | yeah that's right, thanks :) | yes cancle it
-        | yes, no problem | I confirm | yes I want to cancel my order""",
+        | yes, no problem | I confirm | yes I want to cancel my order | yes, just cancel it
+        | *yes* | **Yes** please | confirm | confirm, thanks | yes please confirm""",
     Stance.UNSURE: """ok | sure thanks | 👍 | yes? | yes 🤔 | ~yes~ | > yes | go ahead?
-        | is it confirmed | do I confirm | confirm my order""",
+        | is it confirmed | do I confirm | confirm my order | please confirm | confirm it for me
+        | yes, confirm the cancel | cancel it | yes cancer | yes cancel 2002 | yes return it
+        | yes if it is free | yes, I changed my mind | yes, no longer needed | yes, sorry""",
     Stance.NO: """no | nooo | Nope. | no, do not cancel order 1002 | actually don't | wait | 👎
         | yes ❌ | nah leave it lol | please don’t | I changed my mind | never mind, thanks
-        | yes, no | don't do it | hold on | do not confirm""",
-    Stance.CORRECTION: """no wait, blue | sorry, it is 14 not 12 | *80205 | yes but not today
-        | actually only one of them | no, cancel 2002 | my wife says not to cancel
-        | can I get it in black instead? | yes but tomorrow""",
-    Stance.OTHER: """yet | yen | eyes | yeast | conform | yes cancer | yes cancel 2002
-        | yes return it | thanks | cancel it | yes if it is free | my headphones do not pair
+        | yes, no | don't do it | hold on | do not confirm | of course not | yeah no
+        | yes, do not cancel""",
+    Stance.CORRECTION: """no wait, blue | *80205 | yes but not today | hell no | no, cancel 2002
+        | my wife says not to cancel | can I get it in black instead? | yes but tomorrow""",
+    Stance.OTHER: """yet | yen | eyes | yeast | conform | thanks | my headphones do not pair
         | what is your warranty? | sorry, where is order 1001? | wait, also the charger
-        | actually, can I pay by card?""",
+        | actually, can I pay by card? | no rush | just a sec | what if I do not cancel?""",
 }
 
 
