@@ -12,13 +12,12 @@ from agent import cards
 from agent.changes.applying import finish_interrupted
 from bot.settings import variable
 from db.records import Status
-from db.stores.sync import sync
 from tests.conftest import PROGRAM
 from tests.standins import shops
 from tests.standins.shops import shopify_only, woocommerce_only
 
 pytestmark = pytest.mark.postgres
-standin = shops.standin
+standin, open_live = shops.standin, shops.open_live
 ANN = "ann@example.com"
 MOVE = "change the address of order 1001 to 9 Elm Road, Dallas, TX 75201, US"
 SWAP = "in order 1001, swap the red cap for the blue cap"
@@ -28,17 +27,6 @@ SWAP = "in order 1001, swap the red cap for the blue cap"
 def short_pauses(monkeypatch):
     monkeypatch.setattr("db.stores.web.PAUSES", (0.01, 0.01))
     monkeypatch.setattr("agent.changes.live.READ_BACK_PAUSES", (0, 0.01))
-
-
-@pytest.fixture
-def open_live(open_shop, standin):
-    async def open(**settings):
-        shop = await open_shop(demo=False, **standin.settings, **settings)
-        await sync(shop.office.db, shop.office.store)
-        await shop.say("/help", email=ANN)
-        return shop
-
-    return open
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from db.stores.sync import sync
 from tests.standins import shops
 from tests.standins.shops import woocommerce_only
 
-standin = shops.standin
+standin, open_live = shops.standin, shops.open_live
 ANN = "ann@example.com"
 HEAD = "Order,Email,Status,SKU,Item,Qty,Price,Order Total,Amount Refunded\n"
 TO_CALIFORNIA = "change the address of order 1003 to 9 Elm Road, Fresno, CA 93701"
@@ -313,17 +313,6 @@ async def test_with_no_staff_channel_the_owner_still_hears_of_a_refund(shop, cli
     assert [task["task"] for task in json.loads(cli("report", "--json").stdout)["waiting"]] == [
         owed
     ]
-
-
-@pytest.fixture
-def open_live(open_shop, standin):
-    async def open(**settings):
-        shop = await open_shop(demo=False, **standin.settings, **settings)
-        await sync(shop.office.db, shop.office.store)
-        await shop.say("/help", email=ANN)
-        return shop
-
-    return open
 
 
 async def test_a_total_raised_by_new_tax_is_not_refunded(open_live, standin):

@@ -4,6 +4,7 @@ import pytest
 
 from bot.settings import Settings
 from bot.stores import open_store
+from db.stores.sync import sync
 from tests.standins.shopify import ShopifyStandIn
 from tests.standins.woocommerce import WooCommerceStandIn
 
@@ -26,3 +27,14 @@ async def standin(request):
 async def store(standin):
     async with open_store(Settings(**standin.settings)) as store:
         yield store
+
+
+@pytest.fixture
+def open_live(open_shop, standin):
+    async def open(**settings):
+        shop = await open_shop(demo=False, **standin.settings, **settings)
+        await sync(shop.office.db, shop.office.store)
+        await shop.say("/help", email="ann@example.com")
+        return shop
+
+    return open
