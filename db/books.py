@@ -7,9 +7,12 @@ than it was paid, less what it has paid back.
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any, TypeVar
 
-from db.records import Order, Return, ReturnStatus, Status
+from db.money import rescaled
+from db.records import Item, Order, Return, ReturnStatus, Status
 
+Record = TypeVar("Record", Order, Item, Return)
 CLOSED = (Status.CANCELLED, Status.REFUNDED)
 # The hold of an order that a file says has shipped without a change made here.
 DISPUTED = "being checked by the shop's staff"
@@ -61,8 +64,17 @@ def cancelled(order: Order) -> Order:
     return replace(closed, balance=-refundable(order))
 
 
-def paid_back(order: Order, amount: int) -> Order:
-    """A refund goes to what is due, then to undecided returns. The rest is a gift, and no debt."""
+def not_for(order: Order, refund: int, others: Counter[str], owed: int) -> int:
+    """The part of a refund that was not for these units, and so may be the `owed` amount."""
+    prices = {item.sku: item.price - item.discount // item.quantity for item in order.items}
+    rest = refund - sum(prices.get(sku, 0) * count for sku, count in others.items())
+    return rest if not others or rest >= owed > 0 else 0  # less than that is their tax
+
+
+def paid_back(order: Order, refund: int, others: Counter[str] | None = None) -> Order:
+    """A refund goes to the `others` units that came with it, to what is due, then to undecided
+    returns. The rest is a gift, and no debt."""
+    amount = not_for(order, refund, others or Counter(), -order.balance)
     undecided = sum(line.balance for line in order.returns)
     used = min(amount, max(undecided - order.balance, 0))
     returns = []
@@ -71,7 +83,7 @@ def paid_back(order: Order, amount: int) -> Order:
             used, line = used + part, replace(line, balance=line.balance + part)
             line = line if line.balance else replace(line, status="completed")
         returns.append(line)
-    after = replace(order, refunded=order.refunded + amount, returns=tuple(returns))
+    after = replace(order, refunded=order.refunded + refund, returns=tuple(returns))
     return replace(after, balance=max(order.balance + used, -refundable(after)))
 
 
@@ -95,6 +107,39 @@ def settled(order: Order, amount: int) -> Order:
         returns=tuple(
             replace(r, status="completed") if r.status == "approved" else r for r in order.returns
         ),
+    )
+
+
+def repriced(order: Order) -> Order:
+    """Once a file has corrected the prices from which the payment and its refunds were taken."""
+    prices = {item.sku: item.price for item in sorted(order.items, key=lambda item: item.price)}
+    after, returns = replace(order, paid=order.total), []
+    for line in order.returns:
+        over = (line.cost or 0) - prices.get(line.sku, 0)
+        if over > 0 and line.status in ("requested", "approved"):
+            back = min(over * line.quantity, max(-(line.balance or due(after)), 0))
+            after = replace(after, balance=after.balance + back)
+            own = line.balance and line.balance + back
+            line = replace(line, cost=prices.get(line.sku), balance=own)
+        returns.append(line)
+    return replace(after, returns=tuple(returns), balance=max(after.balance, -refundable(after)))
+
+
+def in_currency(order: Order, currency: str) -> Order:
+    """The same figures, once a file has named their currency."""
+
+    def scaled(record: Record, *names: str) -> Record:
+        amounts: dict[str, Any] = {
+            name: getattr(record, name) for name in names if getattr(record, name)
+        }
+        amounts = {k: rescaled(v, order.currency, currency) for k, v in amounts.items()}
+        return replace(record, **amounts)
+
+    return replace(
+        scaled(order, "total", "discount", "refunded", "balance", "paid"),
+        currency=currency,
+        items=tuple(scaled(item, "price", "discount") for item in order.items),
+        returns=tuple(scaled(line, "cost", "balance") for line in order.returns),
     )
 
 

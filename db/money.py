@@ -22,6 +22,11 @@ def to_decimal(minor: int, currency: str) -> Decimal:
     return Decimal(minor).scaleb(-_places(currency))
 
 
+def rescaled(minor: int, old: str, new: str) -> int:
+    """The same figure in another currency's minor units."""
+    return round(to_decimal(minor, old).scaleb(_places(new)))
+
+
 @lru_cache(maxsize=4096)
 def show(minor: int, currency: str) -> str:
     return format_currency(to_decimal(minor, currency), currency, locale="en_US")

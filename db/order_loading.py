@@ -9,12 +9,12 @@ from typing import Any, Self, TypeAlias
 
 from sqlalchemy import delete, select, update
 
-from db import books, catalogue, disputes, loading, orders, overwriting, proposals
+from db import books, catalogue, clashes, disputes, loading, orders, proposals
 from db.database import Connection, upsert
 from db.invented import is_invented
 from db.loading import Tally
 from db.money import show
-from db.overwriting import DISPUTES, PAYMENT
+from db.overwriting import DISPUTES, PAYMENT, Load
 from db.records import Order, Source
 from db.remembering import with_what_we_know
 from db.tables import shop
@@ -55,11 +55,8 @@ class Orders:
     def from_store(self, order: Order) -> None:
         held = self._held[order.key]
         if (ours := held.order) and ours.source != order.source:
-            if ours.balance:
-                money = show(abs(ours.balance), ours.currency)
-                log.warning(
-                    "The store's order %s replaces one with %s unsettled.", ours.number, money
-                )
+            for warning in _dropped(ours):
+                log.warning("%s", warning)
             if ours.email != order.email:
                 ours, held.replaced, held.anew = None, {}, True
         held.order, held.taken = with_what_we_know(order, ours, held.replaced), True
@@ -69,37 +66,41 @@ class Orders:
         if (ours := held.order) and ours.source.live:
             return self.tally.skipped.append(f"order {ours.number}: the live store holds it")
         theirs, said = lay(ours)
-        if ours and (theirs != ours or PAYMENT in said):
-            sample = is_invented(ours)
-            another = overwriting.is_another(ours, theirs, held.replaced, said, invented=sample)
+        if ours and theirs.currency != ours.currency:
+            theirs, said = lay(ours := books.in_currency(ours, theirs.currency))
+        if ours and (theirs != ours or PAYMENT in said or held.replaced):
+            load, sample = Load(ours, theirs, said, held.replaced), is_invented(ours)
+            another = clashes.is_another(load, invented=sample)
             if another and not (overwrite or sample):
-                return self._overrule(ours, _clash(ours, theirs))
+                return self._overrule(ours, clashes.why(load))
             if another and (sample or "email" in said or "items" in said):
+                self.tally.warnings += _dropped(ours)
                 theirs, held.replaced, held.anew = lay(None)[0], {}, True
             elif overwrite:
-                theirs = overwriting.overwritten(ours, theirs, said)
-                await self._take_back_stock(ours, theirs, held.replaced)
-                held.replaced = overwriting.still_changed(theirs, held.replaced)
+                theirs, held.replaced = load.overwritten()
+                await self._take_back_stock(ours, theirs, load.replaced)
             else:
-                theirs = await self._merged(held, ours, theirs, said)
+                theirs = await self._merged(held, load)
         held.order, held.taken = theirs, True
         return None
 
-    async def _merged(self, held: _Held, ours: Order, theirs: Order, said: Said) -> Order:
-        merge = overwriting.merge(ours, theirs, held.replaced, said)
-        if merge.kept:
-            changed = held.replaced.keys() & merge.kept
+    async def _merged(self, held: _Held, load: Load) -> Order:
+        (order, kept), dispute = load.merged(), load.dispute()
+        if kept:
+            changed = held.replaced.keys() & kept
             why = f"lacks {loading.CHANGE}" if changed else "is behind what is known"
-            self._overrule(ours, f"the file {why}, so this was kept: {', '.join(merge.kept)}")
-        if not merge.dispute or merge.dispute in (told := held.replaced.get(DISPUTES, [])):
-            return merge.order
-        what = await disputes.add(self.conn, ours, theirs, merge.dispute, self.now)
+            self._overrule(order, f"the file {why}, so this was kept: {', '.join(kept)}")
+        if agreed := load.agreed():
+            held.replaced = held.replaced | {orders.AGREED: agreed}
+        if not dispute or dispute in (told := held.replaced.get(DISPUTES, [])):
+            return order
+        what = await disputes.add(self.conn, load.ours, load.theirs, dispute, self.now)
         self.tally.warnings.append(f"Staff must check this: {what}.")
-        held.replaced = held.replaced | {DISPUTES: [*told, merge.dispute]}
-        if merge.dispute == "address":
-            return merge.order
-        held.replaced = {"hold": ours.hold} | held.replaced
-        return replace(merge.order, hold=books.DISPUTED)
+        held.replaced = held.replaced | {DISPUTES: [*told, dispute]}
+        if dispute == "address":
+            return order
+        held.replaced = {"hold": load.ours.hold} | held.replaced
+        return replace(order, hold=books.DISPUTED)
 
     async def _take_back_stock(self, ours: Order, theirs: Order, replaced: Said) -> None:
         """What an overwritten change put back on the shelf, unless that has been counted since."""
@@ -146,13 +147,13 @@ class Orders:
 
 
 def _moved_on(old: Order, order: Order) -> bool:
-    return (old.status, old.refunded) != (order.status, order.refunded)
+    return (old.status, old.refunded, old.total) != (order.status, order.refunded, order.total)
 
 
-def _clash(ours: Order, theirs: Order) -> str:
-    if ours.email and theirs.email and ours.email != theirs.email:
-        return f"this number is {ours.email}'s here and {theirs.email}'s in the file"
-    return "it may be another order: its items, date or address differ, and no email tells"
+def _dropped(old: Order) -> list[str]:
+    money, task = show(abs(old.balance), old.currency), "collect" if old.balance > 0 else "refund"
+    told = f"The order {old.number} that was replaced still had {money} to {task}."
+    return [told] if old.balance else []
 
 
 async def put_orders(

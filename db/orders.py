@@ -12,6 +12,7 @@ from db.database import Connection, upsert
 from db.records import Address, Customer, Order, Source, Status, order_key
 from db.tables.shop import customers, order_domain, orders
 
+AGREED = "agreed"  # among what was replaced: the changes that a file has shown since
 FIELDS = [f.name for f in fields(Order)]
 COLUMNS = [orders.c[name] for name in FIELDS]
 RECENT = 50
@@ -68,6 +69,8 @@ async def save_change(conn: Connection, before: Order, after: Order) -> None:
     this = orders.c.key == before.key
     replaced = {name: to_jsonable_python(getattr(before, name)) for name in changed}
     replaced |= await conn.scalar(select(orders.c.changed_from).where(this)) or {}
+    if AGREED in replaced:
+        replaced[AGREED] = [name for name in replaced[AGREED] if name not in changed]
     values = {name: getattr(after, name) for name in changed} | (
         {"news": True} if "status" in changed else {}
     )

@@ -1,24 +1,28 @@
 """The one rule for what a file may do to an order that is already here.
 
-A file moves an order forward. It never passes it to another customer, takes it back to an earlier
-state, undoes a change made here, or hides money that is owed.
+A file moves an order forward. It never passes it to another customer (`clashes`), takes it back to
+an earlier state, undoes a change made here, or hides money that is owed.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import time, timedelta
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any, Literal, TypeAlias
 
+from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from db import books
-from db.records import NOT_PAID, Address, Item, Order, Return, ReturnStatus, Status
+from db.orders import AGREED
+from db.records import NOT_PAID, Address, Order, Return, ReturnStatus, Status
 
 # What each field held before it was first changed here.
 Replaced: TypeAlias = Mapping[str, Any]
 Dispute: TypeAlias = Literal["", "status", "items", "address"]
 
+DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
+PAYMENT = "payment"  # among what a file says: it states the payment, and does not just imply it
 STEPS = {
     Status.PAYMENT_FAILED: 0,
     Status.UNPAID: 0,
@@ -33,192 +37,213 @@ STEPS = {
 SENT = (Status.PARTLY_SHIPPED, Status.SHIPPED, Status.DELIVERED)
 CONTENTS = ("items", "total", "discount", "currency")
 RETURN_STEPS: dict[ReturnStatus, int] = {"requested": 0, "approved": 1, "completed": 2}
-DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
-PAYMENT = "payment"  # among what a file says: it states the payment, and does not just imply it
-SAME_DAY = timedelta(days=2)  # files differ in their time zones
+ORDER = TypeAdapter(Order)
 
 
-@dataclass
-class Merge:
-    order: Order
-    kept: list[str] = field(default_factory=list)  # the fields in which the file was not believed
-    dispute: Dispute = ""  # the change made here that it says was not heeded in shipping
-
-
-def is_another(
-    ours: Order, theirs: Order, replaced: Replaced, said: Collection[str], *, invented: bool
-) -> bool:
-    """Whether a different order has this one's number. The email tells, where both have one.
-    Without it, any sign will do, since a mistake would show one buyer another's address."""
-    if ours.email and theirs.email and ours.email != theirs.email:
-        return True
-    first = tuple(Item(**item) for item in replaced.get("items", ()))
-    before = replace(ours, items=first or ours.items)
-    days = [order.placed_at for order in (ours, theirs) if order.placed_at]
-    dated = bool(days) and max(days) - min(days) > SAME_DAY
-    had = _names([*ours.items, *before.items])
-    goods = bool(had and theirs.items) and had.isdisjoint(_names(theirs.items))
-    if ours.email and theirs.email and "email" in said:
-        return dated and goods
-    if "placed_at" in said and len(days) == 2 and days[0] == days[1] and days[0].time() != time():
-        return False
-    streets = {_street(ours.address), _street(Address(**replaced.get("address") or {}))} - {""}
-    moved = bool(streets) and _street(theirs.address) not in {"", *streets}
-    if invented or (theirs.email and not ours.email):  # it would get its first real owner
-        counts = (books.units(ours), books.units(before))
-        goods = bool(had) and books.units(theirs) not in counts
-        # A list of tracking numbers may have come before the orders themselves.
-        behind = bool(ours.address) and STEPS[theirs.status] < STEPS[ours.status]
-        return dated or goods or moved or behind
-    return goods or moved
-
-
-def _names(items: Sequence[Item]) -> set[str]:
-    return {name.casefold() for item in items for name in (item.sku, item.name) if name}
-
-
-def merge(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str]) -> Merge:
-    """`theirs` is our order with the fields that a file has `said` laid over it."""
-    step = STEPS[theirs.status] - STEPS[ours.status]
-    if "status" in replaced.get(DISPUTES, ()) and theirs.status == Status.CANCELLED != ours.status:
-        step = -1  # staff have found that it shipped after that
-    # What was only taken from the total gives way to the first file that tells of the payment.
-    assumed = ours.paid is None and not (ours.refunded or ours.balance or "items" in replaced)
-    if assumed and PAYMENT in said and ours.status == Status.PROCESSING:
-        step = max(step, 0)
-    older = step < 0 or theirs.refunded < ours.refunded
-    sent = "status" in said and theirs.status in SENT
-    keep = {"email"} if ours.email else set[str]()
-    dispute: Dispute = ""
-
-    if step < 0:
-        keep |= {"status", "hold", "delivered_at"}
-    if "hold" in replaced and (ours.hold == books.DISPUTED or step == 0):
-        keep.add("hold")
-    if ours.delivered_at and not theirs.delivered_at:
-        keep.add("delivered_at")
-    if sent and ours.status == Status.CANCELLED and "status" in replaced:
-        dispute = "status"
-        keep.discard("delivered_at")
-
-    differs = books.units(theirs) != books.units(ours)
-    edited = "items" in replaced and (differs or "items" not in said)
-    # A balance and returns rest on the units as we have them.
-    if edited or (older and ours.items) or (differs and (ours.balance or "returns" in replaced)):
-        keep.update(CONTENTS)
-    owed = max(ours.refunded - ours.balance, ours.amount_paid - ours.total, 1)
-    heeded = "refunded" in said and ours.balance <= 0 and theirs.refunded >= owed
-    arrived = books.units(ours) - books.returnable(ours) - books.units(theirs)  # and went back
-    if edited and differs and sent and step >= 0 and not (heeded or arrived):
-        dispute = "items"
-
-    if "address" in replaced and theirs.address != ours.address:
-        before = Address(**replaced["address"] or {})
-        if sent and (
-            theirs.address == before or _street(theirs.address) not in ("", _street(ours.address))
-        ):
-            dispute = dispute or "address"
-        else:
-            keep.add("address")
-    elif ours.address and (older or not theirs.address):
-        keep.add("address")
-
-    parcels, known = ({s.tracking or s.url for s in o.shipments} for o in (theirs, ours))
-    if not known <= parcels and (older or parcels < known or "shipments" in replaced):
-        keep.add("shipments")
-
-    order = replace(theirs, **{name: getattr(ours, name) for name in keep})
-    order = _money(ours, theirs, order, replaced, said, older=older, assumed=assumed)
-    told = sorted({*keep, "refunded", "balance"}.intersection(said))
-    kept = [name for name in told if getattr(order, name) != getattr(theirs, name)]
-    kept += ["paid"] * (theirs.paid is not None and "paid" in said and order.paid != theirs.paid)
-    kept += ["returns"] * (len(order.returns) > len(theirs.returns))
-    return Merge(order, kept, dispute)
-
-
-def overwritten(ours: Order, theirs: Order, said: Collection[str]) -> Order:
-    """The owner insists on the file. What the changes that it undoes left owing goes with them."""
-    revived = ours.status in books.CLOSED and theirs.status not in books.CLOSED
-    undone = revived or books.units(theirs) != books.units(ours)
-    if "balance" in said:
-        cleared = tuple(replace(line, balance=0) for line in theirs.returns)
-        return theirs if theirs.balance else replace(theirs, returns=cleared)
-    if undone or theirs.status == Status.REFUNDED or (ours.returns and not theirs.returns):
-        return replace(theirs, balance=sum(line.balance for line in theirs.returns))
-    refund = max(theirs.refunded - ours.refunded, 0)
-    return books.paid_back(replace(theirs, refunded=theirs.refunded - refund), refund)
-
-
-def still_changed(order: Order, replaced: Replaced) -> dict[str, Any]:
-    """Those of the changes made here that an overwritten order still shows."""
-    shown = to_jsonable_python(order)
-    return {name: old for name, old in replaced.items() if shown.get(name, old) != old}
-
-
-def _street(address: Address | None) -> str:
+def street(address: Address | None) -> str:
     """As much of an address as two spellings of it share."""
     address = address or Address()
     bare = ("".join(filter(str.isalnum, part)) for part in (address.line1, address.postcode))
     return "".join(part[:5] for part in bare).casefold()
 
 
-def _money(
-    ours: Order,
-    theirs: Order,
-    order: Order,
-    replaced: Replaced,
-    said: Collection[str],
-    *,
-    older: bool,
-    assumed: bool,
-) -> Order:
-    """Payments and refunds only grow, and the balance moves only by them."""
-    ahead = STEPS[theirs.status] > STEPS[ours.status]
-    paid, refund = _paid(ours, theirs, replaced, said), max(theirs.refunded - ours.refunded, 0)
-    order = replace(
-        order,
-        paid=ours.amount_paid,
-        refunded=ours.refunded,
-        balance=ours.balance,
-        returns=ours.returns,
-    )
-    in_full = theirs.paid is None and ours.amount_paid == ours.total and "paid" not in replaced
-    corrected = in_full and not (ours.refunded or ours.balance)  # it follows a mistyped total
-    if (assumed or corrected) and not (older or refund):
-        order = replace(order, paid=paid)
-    elif paid > ours.amount_paid:
+@dataclass(frozen=True)
+class Load:
+    """A file's word on one order. `theirs` is our order with what it has `said` laid over it."""
+
+    ours: Order
+    theirs: Order
+    said: Collection[str]
+    replaced: Replaced
+
+    @cached_property
+    def first(self) -> Order:
+        """Ours, as it was before any change here."""
+        if not self.replaced:
+            return self.ours
+        return ORDER.validate_python(to_jsonable_python(self.ours) | dict(self.replaced))
+
+    @cached_property
+    def assumed(self) -> bool:
+        """Whether what was paid is only taken from the status and the total."""
+        return self.ours.paid is None and not (self.ours.refunded or self.ours.balance)
+
+    @cached_property
+    def step(self) -> int:
+        """How far the file's status is ahead of ours."""
+        ours, theirs = self.ours.status, self.theirs.status
+        if theirs == Status.CANCELLED != ours and "status" in self.replaced.get(DISPUTES, ()):
+            return -1  # staff have found that it shipped after that
+        if ours == Status.PROCESSING and self.assumed and PAYMENT in self.said:
+            return max(STEPS[theirs] - STEPS[ours], 0)
+        return STEPS[theirs] - STEPS[ours]
+
+    @cached_property
+    def older(self) -> bool:
+        return self.step < 0 or self.theirs.refunded < min(self.ours.refunded, self.first.refunded)
+
+    @cached_property
+    def sent(self) -> bool:
+        return "status" in self.said and self.theirs.status in SENT
+
+    @cached_property
+    def other_units(self) -> bool:
+        return books.units(self.theirs) != books.units(self.ours)
+
+    @cached_property
+    def lacks_items(self) -> bool:
+        """Once a file has shown a change, only what came before the change is out of date."""
+        if "items" in self.replaced.get(AGREED, ()):
+            return self.other_units and books.units(self.theirs) == books.units(self.first)
+        return "items" in self.replaced and (self.other_units or "items" not in self.said)
+
+    @cached_property
+    def lacks_address(self) -> bool:
+        theirs = self.theirs.address
+        if "address" not in self.replaced or theirs == self.ours.address:
+            return False
+        moved = not self.sent or street(theirs) != street(self.ours.address)
+        return theirs == self.first.address or (
+            moved and "address" not in self.replaced.get(AGREED, ())
+        )
+
+    @cached_property
+    def cheaper(self) -> bool:
+        """Whether it corrects the prices of an order whose payment was taken from them."""
+        ours, first = self.ours, self.first
+        unaware = self.step >= 0 or self.theirs.status == first.status
+        taken = first.paid is None and ours.amount_paid == ours.total and not ours.refunded
+        return unaware and taken and not self.other_units and self.theirs.total < ours.total
+
+    def agreed(self) -> list[str]:
+        """The changes made here that this file or an earlier one has shown."""
+        shown = {"items": not self.other_units, "address": self.theirs.address == self.ours.address}
+        now = {
+            name for name in shown if shown[name] and name in self.said and name in self.replaced
+        }
+        return sorted(now.union(self.replaced.get(AGREED, ())))
+
+    def dispute(self) -> Dispute:
+        """The change made here that it says was not heeded in shipping."""
+        ours, theirs = self.ours, self.theirs
+        if not self.sent:
+            return ""
+        if ours.status == Status.CANCELLED and "status" in self.replaced:
+            return "status"
+        owed = max(ours.refunded - ours.balance, ours.amount_paid - ours.total, 1)
+        heeded = "refunded" in self.said and ours.balance <= 0 and theirs.refunded >= owed
+        arrived = books.units(ours) - books.returnable(ours) - books.units(theirs)  # and went back
+        if self.lacks_items and self.other_units and self.step >= 0 and not (heeded or arrived):
+            return "items"
+        return "address" if self.lacks_address and theirs.address else ""
+
+    def merged(self) -> tuple[Order, list[str]]:
+        """The order as it will be, and the fields in which the file was not believed."""
+        theirs, keep = self.theirs, self._kept()
+        order = self._money(replace(theirs, **{name: getattr(self.ours, name) for name in keep}))
+        told = sorted({*keep, "refunded", "balance"}.intersection(self.said))
+        kept = [name for name in told if getattr(order, name) != getattr(theirs, name)]
+        kept += ["paid"] * (PAYMENT in self.said and theirs.paid not in (None, order.amount_paid))
+        return order, kept + ["returns"] * (len(order.returns) > len(theirs.returns))
+
+    def overwritten(self) -> tuple[Order, dict[str, Any]]:
+        """The owner insists on the file. What the changes that it undoes left owing goes with
+        them. Also gives what is still replaced."""
+        ours, order = self.ours, self.theirs
+        revived = ours.status in books.CLOSED and order.status not in books.CLOSED
+        if self.cheaper and PAYMENT not in self.said:
+            order = books.repriced(order)
+        undone = revived or self.other_units or (ours.returns and not order.returns)
+        if "balance" in self.said:
+            cleared = tuple(replace(line, balance=0) for line in order.returns)
+            order = order if order.balance else replace(order, returns=cleared)
+        elif undone or order.status == Status.REFUNDED:
+            order = replace(order, balance=sum(line.balance for line in order.returns))
+        else:
+            refund = max(order.refunded - ours.refunded, 0)
+            order = books.paid_back(replace(order, refunded=order.refunded - refund), refund)
+        shown = to_jsonable_python(order)
+        return order, {k: old for k, old in self.replaced.items() if shown.get(k, old) != old}
+
+    def _kept(self) -> set[str]:
+        ours, theirs, changed = self.ours, self.theirs, self.replaced
+        parcels, known = ({s.tracking or s.url for s in o.shipments} for o in (theirs, ours))
+        # A balance and returns rest on the units as we have them.
+        resting = self.other_units and (ours.balance or "returns" in changed)
+        stale = (self.older and ours.items and not self.cheaper) or self.lacks_items or resting
+        unshipped = self.lacks_address and not self.sent
+        keep = {
+            "email": ours.email,
+            "status": self.step < 0,
+            "hold": self.step < 0
+            or ("hold" in changed and (self.step == 0 or ours.hold == books.DISPUTED)),
+            "delivered_at": not theirs.delivered_at or (self.step < 0 and not self.sent),
+            "address": not theirs.address
+            or unshipped
+            or (self.older and ours.address and not self.lacks_address),
+            "shipments": not known <= parcels
+            and (self.older or parcels < known or "shipments" in changed),
+        } | dict.fromkeys(CONTENTS, stale)
+        return {name for name, kept in keep.items() if kept}
+
+    def _money(self, order: Order) -> Order:
+        """The balance moves only by payments, refunds and decisions that the file shows."""
+        ours, theirs, said = self.ours, self.theirs, self.said
+        money = {name: getattr(ours, name) for name in ("refunded", "balance", "returns")}
+        order = self._paid(replace(order, paid=ours.amount_paid, **money))
+        order, completed = _returns(order, theirs.returns if "returns" in said else ())
+        if refund := max(theirs.refunded - ours.refunded, 0):
+            order = books.paid_back(order, refund, books.returnable(ours) - books.returnable(order))
+        elif not ("balance" in said and theirs.balance < 0):
+            order = books.paid_back(order, completed)
+
+        if order.status == Status.REFUNDED != ours.status:
+            live = [n for n, line in enumerate(order.returns) if line.status != "declined"]
+            order = replace(books.decided(order, live, "completed"), balance=0)
+        elif order.status == Status.CANCELLED != ours.status:
+            order = replace(order, balance=min(order.balance, 0))
+        further = abs(theirs.balance) > abs(order.balance) and theirs.balance * order.balance >= 0
+        fresh = not self.older and (self.step > 0 or "balance" not in self.replaced)
+        if "balance" in said and further and fresh:
+            order = replace(order, balance=theirs.balance)
+
+        told = PAYMENT in said or (ours.paid, theirs.paid) != (None, None)
+        known = (told or ours.status in NOT_PAID) and order.status not in NOT_PAID
+        plain = replace(order, paid=None)
+        return plain if not known and plain.amount_paid == order.amount_paid else order
+
+    def _paid(self, order: Order) -> Order:
+        """A payment only grows, unless it was assumed or mistyped."""
+        ours, theirs, paid = self.ours, self.theirs, self._their_payment()
+        if self.cheaper and paid <= ours.amount_paid and (ours.balance or self.replaced):
+            return books.repriced(order)
+        untouched = not ("paid" in self.replaced or ours.refunded or ours.balance)
+        mistyped = ours.amount_paid == ours.total
+        if theirs.paid is not None:
+            mistyped = PAYMENT in self.said and ours.amount_paid > ours.total
+        guessed = self.assumed and "items" not in self.replaced
+        if (guessed or (untouched and mistyped)) and not (self.older or theirs.refunded):
+            return replace(order, paid=paid)
+        if paid <= ours.amount_paid:
+            return order
         order = books.paid_in(order, paid - ours.amount_paid)
-        if "items" in replaced and not ours.amount_paid and order.status not in books.CLOSED:
-            order = replace(order, balance=order.total - paid)
-
-    order, completed = _returns(order, theirs.returns if "returns" in said else ())
-    still_owed = "balance" in said and theirs.balance < 0
-    order = books.paid_back(order, refund or (0 if still_owed else completed))
-    if order.status == Status.REFUNDED != ours.status:
-        live = [n for n, line in enumerate(order.returns) if line.status != "declined"]
-        order = replace(books.decided(order, live, "completed"), balance=0)
-    elif order.status == Status.CANCELLED != ours.status:
-        order = replace(order, balance=min(order.balance, 0))
-    further = abs(theirs.balance) > abs(order.balance) and theirs.balance * order.balance >= 0
-    if "balance" in said and further and not older and (ahead or "balance" not in replaced):
-        order = replace(order, balance=theirs.balance)
-    unpinned = replace(order, paid=None)
-    known = PAYMENT in said or ours.paid is not None or theirs.paid is not None
-    known = known or (ours.status in NOT_PAID and order.status not in NOT_PAID)
-    if known and order.status not in NOT_PAID:
+        if "items" in self.replaced and not ours.amount_paid and order.status not in books.CLOSED:
+            return replace(order, balance=order.total - paid)
         return order
-    return unpinned if unpinned.amount_paid == order.amount_paid else order
 
-
-def _paid(ours: Order, theirs: Order, replaced: Replaced, said: Collection[str]) -> int:
-    """Paid in full means the total that the file knows of, not one that has been changed here."""
-    since = replaced.get("status") in NOT_PAID and theirs.status == Status.PROCESSING
-    if theirs.status in NOT_PAID or (theirs.paid is not None and ("paid" in said or not since)):
-        return theirs.amount_paid
-    total = theirs.total if "total" in said else replaced.get("total", ours.total)
-    if "total" in replaced and not (PAYMENT in said and "total" in said):
-        total = min(total, ours.total)  # a status alone is no ground for a refund
-    return total - max(theirs.balance, 0) * ("balance" in said)
+    def _their_payment(self) -> int:
+        """Paid in full means the total that the file knows of, not one that was changed here."""
+        ours, theirs, first, said = self.ours, self.theirs, self.first, self.said
+        # One that was cancelled here while unpaid may have been paid since.
+        since = first.status in NOT_PAID and theirs.status == Status.PROCESSING
+        if theirs.status in NOT_PAID or (theirs.paid is not None and ("paid" in said or not since)):
+            return theirs.amount_paid
+        total = theirs.total if "total" in said else first.total
+        if "total" in self.replaced and not (PAYMENT in said and "total" in said):
+            total = min(total, ours.total)  # a status alone is no ground for a refund
+        elif self.lacks_items:  # an export may go on counting what was removed
+            total = min(total, max(first.total, ours.total))
+        return total - max(theirs.balance, 0) * ("balance" in said)
 
 
 def _returns(order: Order, theirs: Sequence[Return]) -> tuple[Order, int]:

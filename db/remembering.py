@@ -36,7 +36,9 @@ def _paid_before(theirs: Order, ours: Order, replaced: Replaced) -> Order:
     elif theirs.total < ours.total:  # whoever adds items there may have taken payment for them
         balance = min(theirs.total - ours.amount_paid + known, 0)
     order = replace(theirs, paid=ours.amount_paid, refunded=known, balance=balance)
-    refund = max(theirs.refunded - known, 0)
-    if books.returnable(ours) - books.returnable(theirs) and theirs.items == ours.items:
-        return replace(order, refunded=known + refund)  # for those units, not for the balance
-    return books.paid_back(order, refund)
+    others = (
+        books.returnable(ours)
+        - books.returnable(theirs)
+        - (books.units(ours) - books.units(theirs))
+    )
+    return books.paid_back(order, max(theirs.refunded - known, 0), others)

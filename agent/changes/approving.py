@@ -170,10 +170,12 @@ async def _record(conn: Connection, office: Office, proposal: Proposal) -> Order
     if proposal.tool == "change_default_address":
         address = Address(**proposal.arguments["address"])
         await orders.save_default_address(conn, proposal.email, address)
-    order = await orders.get(conn, proposal.order_key)
-    if not order or not (
-        plan := by_hand.planned(proposal) or await _plan(conn, office, proposal, order)
-    ):
+    if not (order := await orders.get(conn, proposal.order_key)):
+        return None
+    plan = by_hand.planned(proposal)
+    if not plan or by_hand.repriced(order, plan):
+        plan = await _plan(conn, office, proposal, order) or plan
+    if not plan:
         return None
     after = by_hand.made(order, proposal, plan)
     await orders.save_change(conn, order, after)
@@ -187,7 +189,7 @@ async def _record(conn: Connection, office: Office, proposal: Proposal) -> Order
 
 
 async def _plan(conn: Connection, office: Office, proposal: Proposal, order: Order) -> Plan | None:
-    """For a request that was stored without one."""
+    """From the order as it is now."""
     verdict = await of_order(conn, office, proposal, order, proposal.at)
     if isinstance(verdict, Refusal):
         return None

@@ -23,6 +23,7 @@ class Plan(BaseModel):
 
     # The order as it was asked for:
     status: Status = Status.PROCESSING
+    total: int | None = None
     paid: int
     refunded: int
     units: dict[str, int]
@@ -43,6 +44,7 @@ class Plan(BaseModel):
         edited = after.items != order.items
         return cls(
             status=order.status,
+            total=order.total,
             paid=order.amount_paid,
             refunded=order.refunded,
             units=books.units(order),
@@ -75,11 +77,12 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
         return order
     if plan.amount:
         order = replace(order, paid=max(order.amount_paid, plan.paid))
+    back = min(max(-plan.amount - _refunded_for(order, plan), 0), books.refundable(order))
+    taken = max(plan.paid + plan.amount - order.amount_paid, 0) if plan.amount > 0 else 0
     shown = Counter(plan.returnable) - books.returnable(order)
-    order = books.with_completed(order, [*plan.returns, *_removed(order, plan)], shown)
-    back = max(min(plan.refunded - plan.amount, order.amount_paid) - order.refunded, 0)
-    taken = max(plan.paid + plan.amount - order.amount_paid, 0)
-    back, taken = back * (plan.amount < 0), taken * (plan.amount > 0)
+    # Staff may refund a store's item and leave it in the order.
+    removed = _taken_out(order, plan) if order.source.live else []
+    order = books.with_completed(order, [*plan.returns, *removed], shown)
     edited = books.units(order) != Counter(plan.units)
     if order.source.live and (edited or order.status == Status.CANCELLED):
         # The store has put the change into the balance.
@@ -100,12 +103,23 @@ def made(order: Order, proposal: Proposal, plan: Plan) -> Order:
     return books.cancelled(order) if plan.cancels else order
 
 
-def _removed(order: Order, plan: Plan) -> list[Return]:
-    """Staff may refund a store's item and leave it in the order."""
-    if not (order.source.live and plan.contents):
-        return []
-    out = Counter(plan.units) - books.units(replace(order, items=plan.contents[0]))
-    return [Return(sku, count) for sku, count in out.items()]
+def _refunded_for(order: Order, plan: Plan) -> int:
+    """What has been refunded since it was asked for, but not for other units."""
+    others = Counter[str]() if plan.cancels else Counter(plan.returnable) - books.returnable(order)
+    for line in (*plan.returns, *_taken_out(order, plan)):
+        others[line.sku] -= line.quantity
+    return books.not_for(order, max(order.refunded - plan.refunded, 0), +others, -plan.amount)
+
+
+def repriced(order: Order, plan: Plan) -> bool:
+    """Whether a file has corrected the prices on which it rests."""
+    same = books.units(order) == Counter(plan.units) and not order.source.live
+    return same and bool(plan.amount) and plan.total not in (None, order.total)
+
+
+def _taken_out(order: Order, plan: Plan) -> list[Return]:
+    left = books.units(replace(order, items=plan.contents[0])) if plan.contents else plan.units
+    return [Return(sku, count) for sku, count in (Counter(plan.units) - Counter(left)).items()]
 
 
 def shipped_since(order: Order, plan: Plan) -> bool:
@@ -116,7 +130,10 @@ def shipped_since(order: Order, plan: Plan) -> bool:
 def news(order: Order, plan: Plan) -> str:
     """What staff must know that the request's card, as the customer saw it, does not show."""
     told = f" Order {order.number} has shipped since it was asked for." * shipped_since(order, plan)
-    if plan.amount < 0 and (seen := order.refunded - plan.refunded) > 0:
+    if repriced(order, plan):
+        total = show(order.total, order.currency)
+        told += f" Its total has been corrected to {total}, so work the amount out again."
+    elif plan.amount < 0 and (seen := _refunded_for(order, plan)) > 0:
         left = show(min(max(-plan.amount - seen, 0), books.refundable(order)), order.currency)
         told += f" {show(seen, order.currency)} has been refunded since, so only {left} is left."
     elif plan.amount < 0 and order.status == Status.REFUNDED:

@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 
-from pydantic import TypeAdapter
-
 from agent.changes import applying, tasks
 from agent.desk.posts import announce, serves
 from agent.office import Office
 from agent.turn import Turn
 from db import books, catalogue, disputes, orders, proposals
 from db.database import Connection
+from db.overwriting import ORDER
 from db.proposals import Proposal, State
 from db.records import Order, Source, Status
-
-ORDER = TypeAdapter(Order)
 
 
 async def tell_staff(office: Office) -> None:

@@ -254,6 +254,8 @@ def _for_staff(order: Order, shelf: Shelf) -> str:
         return "I can't tell how far along it is"
     if order.status == Status.PARTLY_SHIPPED:
         return "it is partly shipped"
+    if order.refunded > order.amount_paid:
+        return "its record shows more refunded than paid"
     if order.shipments and order.status in UNSHIPPED:
         return "it has a tracking number"
     for item in order.items:

@@ -51,7 +51,7 @@ class OrderBook:
         elif places := draft.get("refunded_lines"):
             made["returns"] = _completed(made["items"][n] for n in places)
         draft = draft if old else draft | draft.get("if_new", {})
-        if old and _names_some(draft, made.get("items", ()), old):
+        if old and not self.options.overwrite and _names_some(draft, made.get("items", ()), old):
             draft, lines = _of_some(draft, old, made), []
         order = overlay(base, draft, currency, **made)
         unpriced = [
@@ -111,18 +111,21 @@ def _completed(items: Iterable[Item]) -> tuple[Return, ...]:
 
 def _names_some(draft: Draft, items: tuple[Item, ...], old: Order) -> bool:
     """A list of parcels or refunds names the lines that it is about, and removes no other."""
-    news = draft.keys() & {"shipments", "refunded"} or "email" not in draft
-    fewer = books.units(replace(old, items=items)) < books.units(old)
-    return (
-        bool(items and fewer and news and "total" not in draft)
-        and draft["from"] != shop_file.ORIGIN
-    )
+    named = replace(old, items=items)
+    if "total" in draft or draft["from"] == shop_file.ORIGIN or not items:
+        return False
+    # The owner's own list of orders has both their emails and their prices.
+    nameless, bare = "email" not in draft, not any("price" in line for line in draft["items"])
+    if "shipments" in draft or draft.get("refunded"):
+        return (nameless or bare) and books.units(named) < books.units(old)
+    return nameless and bare and books.units(named).keys() < books.units(old).keys()
 
 
 def _of_some(draft: Draft, old: Order, made: dict[str, Any]) -> Draft:
     named = made.pop("items")
     worth = sum(item.price * item.quantity - item.discount for item in named)
-    if 0 < worth <= to_minor(draft.get("refunded", Decimal(0)), made["currency"]):
+    refund = to_minor(draft.get("refunded", Decimal(0)), made["currency"])
+    if worth <= refund < worth * 1.3:  # with its tax
         made["returns"] = _completed(named)
     if "shipments" in made:
         made["shipments"] = tuple(dict.fromkeys((*old.shipments, *made["shipments"])))

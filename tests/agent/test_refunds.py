@@ -296,6 +296,49 @@ async def test_what_a_shop_file_leaves_open_reaches_staff(shop):
     assert [await money(shop, number) for number in "78"] == [(3000, 3000, 0), (3000, 0, 0)]
 
 
+@pytest.mark.parametrize("source", ["local", "export"])
+async def test_a_refund_for_other_units_leaves_a_return_owed(shop, source):
+    await shop.seed(sheet("delivered"), source=source)
+    card = await confirm(shop, "return the mug from order 7")
+    await shop.seed("Order,SKU,Qty,Refunded\n7,DESK,1,100.00\n")
+    if source == "local":
+        card = await staff(shop, card, "Approve")
+    await staff(shop, card, "Done")
+    assert await money(shop) == (13000, 13000, 0)
+
+
+@pytest.mark.parametrize("source", ["local", "export"])
+@pytest.mark.parametrize(
+    ("status", "text", "refund"),
+    [("processing", "/cancel 7", 13000), ("delivered", "return the desk from order 7", 10000)],
+)
+async def test_a_corrected_price_corrects_the_refund(shop, source, status, text, refund):
+    await shop.seed(sheet(status, ("Mug", 30), ("Desk", 1000)), source=source)
+    card = await confirm(shop, text)
+    await shop.seed(sheet(status))
+    for label in ("Approve", "Done", "Done"):
+        card = await staff(shop, card, label) if label in card.labels else card
+    assert await money(shop) == (13000, refund, 0)
+
+
+async def test_a_corrected_currency_keeps_the_figures(shop):
+    rows = f"Order,Email,Status,Item,Price,Currency\n7,{ANN},delivered,Vase,5000,{{}}\n"
+    await shop.seed(rows.format("USD"), source="local")
+    card = await confirm(shop, "return the vase from order 7")
+    await shop.seed(rows.format("JPY"))
+    assert "¥5,000 is owed" in (await staff(shop, card, "Approve")).to("staff")
+
+
+async def test_an_export_that_still_counts_a_removed_item_is_no_payment(shop):
+    await shop.seed(sheet("processing"))
+    await staff(shop, await confirm(shop, "swap the desk in order 7 for a mug"), "Done")
+    lines = (f"7,{ANN},paid,{item},190,70\n" for item in ("MUG,2,30", "DESK,1,100"))
+    await shop.seed(
+        "Order,Email,Payment Status,SKU,Qty,Price,Order Total,Refunded\n" + "".join(lines)
+    )
+    assert "Refund: $60.00" in (await shop.say("/cancel 7")).text
+
+
 async def test_with_no_staff_channel_the_owner_still_hears_of_a_refund(shop, cli, caplog):
     shop.office.policy = shop.office.policy.model_copy(update={"staff_channel": None})
     await shop.seed(sheet("processing"))

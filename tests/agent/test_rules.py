@@ -42,6 +42,7 @@ def answer(ask, shelf=SHELF, **changes):
         ({"status": Status.REFUNDED}, "no no no no"),
         ({"status": Status.UNKNOWN, "hold": "in quarantine"}, "staff staff staff staff"),
         ({"shipments": (Shipment("UPS", "1Z"),)}, "staff staff staff no"),
+        ({"refunded": 2500}, "staff staff staff no"),
         ({"total": 1500}, "yes yes staff no"),
         ({"hold": "being packed"}, "staff staff staff no"),
         ({"discount": 100, "total": 1900}, "yes yes staff no"),

@@ -246,3 +246,32 @@ async def test_a_change_outlasts_an_overwrite_that_agrees_with_it(loaded):
 async def test_an_overwritten_cancellation_gives_its_stock_back(cancelled):
     await cancelled.load("Order,Status\n1,processing\n", overwrite=True)
     assert await state(cancelled, "status", "balance", "stock") == ("processing", "0.00", 12)
+
+
+@pytest.mark.parametrize(
+    ("column", "typo", "right", "books"),
+    [
+        ("Refunded", "20,0.00", "2,0.00", ("18.00", None)),
+        ("Tracking", "20,", "2,TR1", ("18.00", None)),
+        ("Amount paid", "2,180.00", "2,18.00", ("18.00", "18.00")),
+    ],
+)
+async def test_a_corrected_figure_is_believed(files, column, typo, right, books):
+    for cells in (typo, right):
+        await files.load(f"Order,Email,SKU,Price,Qty,{column}\n1,ann@example.com,M,9,{cells}\n")
+    order = (await files.orders())["1"]
+    assert (order["total"], order["paid"]) == books
+
+
+async def test_the_owners_edits_count_again_once_a_file_has_shown_the_change(loaded):
+    await confirm(loaded.db, address=Address("New St"), items=(Item("M", 1, 900),), total=900)
+    for street, units, believed in (("New St", 1, 1), ("Far St", 3, 3), ("Old St", 2, 3)):
+        items = [{"sku": "M", "quantity": units}]
+        await loaded.load(shop_with(address={"line1": street}, items=items))
+        address, items = await state(loaded, "address", "items")
+        assert (address["line1"] == street, items[0]["quantity"]) == (units == believed, believed)
+
+
+async def test_the_summary_names_money_that_goes_with_a_replaced_order(cancelled):
+    summary = await cancelled.load(shop_with(email="anne@example.com"), overwrite=True)
+    assert "still had $18.00 to refund" in str(summary)
