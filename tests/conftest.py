@@ -1,8 +1,10 @@
 import os
+import shutil
 import subprocess
 import sys
 import uuid
 from contextlib import AsyncExitStack
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -14,12 +16,15 @@ from bot.terminal.platform import open_terminal
 from db.database import Database
 from db.files.demo import load_demo
 from db.search.encoder import load_encoder
+from db.search.index import Search
 from tests.chatting import Clock, Shop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 OWN = ("SHOPCLERK_", "SLACK_", "DISCORD_", "OPENAI_", "SHOPIFY_", "WOOCOMMERCE_", "LANGSMITH_")
+# Each command that a test runs would otherwise compile all its libraries again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 PROGRAM = str(Path(sys.executable).with_name("shopclerk"))
 
 
@@ -52,8 +57,28 @@ async def database_url(tmp_path):
     await engine.dispose()
 
 
+@pytest.fixture(scope="session")
+def templates(tmp_path_factory):
+    return tmp_path_factory.mktemp("templates")
+
+
+async def start_shop(url, templates, *, demo=False):
+    """A new SQLite shop is a copy, which spares each test the migrations and the encoding."""
+    if (db := Database(url)).is_sqlite and not db.file.exists():
+        if not (template := templates / f"demo-{demo}.db").exists():
+            async with Database(f"sqlite:///{template}") as made:
+                if demo:
+                    await load_demo(made, datetime.now(UTC))
+                    await Search(made, load_encoder()).refresh()
+        shutil.copy(template, db.file)
+    elif demo:
+        async with db:
+            await load_demo(db, datetime.now(UTC))
+
+
 @pytest.fixture
-async def db(database_url):
+async def db(database_url, templates):
+    await start_shop(database_url, templates)
     async with Database(database_url) as db:
         yield db
 
@@ -86,15 +111,13 @@ def cli(database_url):
 
 
 @pytest.fixture
-async def open_shop(database_url):
+async def open_shop(database_url, templates):
     """Opens a chat with the demo shop. Opening another is a restart, or a second process."""
     async with AsyncExitStack() as stack:
 
         async def open(*, demo=True, **settings):
             opened = Shop(Clock())
-            if demo:
-                async with Database(database_url) as db:
-                    await load_demo(db, opened.clock())
+            await start_shop(database_url, templates, demo=demo)
             chosen = Settings(database_url=database_url, messages_per_minute=10_000)
             chosen = Settings(**chosen.model_dump(exclude_unset=True) | settings)
             terminal = open_terminal(chosen, clock=opened.clock)

@@ -85,6 +85,8 @@ class Reader:
         readings = [self._read_part(part) for part in parts[:MOST_PARTS]]
         requests = _arrange([request for each in readings for request in each.requests])
         guesses = tuple(guess for each in readings for guess in each.guesses)
+        # A figure may pass for an order's number only in its own part.
+        orders = tuple(dict.fromkeys([*orders, *(n for each in requests for n in each.orders)]))
         if cues.TAKEN_BACK.search(tidied) and any(r.intent not in NO_REQUEST for r in requests):
             requests, guesses = (), requests
         sure = whole and len(parts) <= MOST_PARTS and all(each.sure for each in readings)

@@ -232,8 +232,7 @@ class Desk(RuleBasedStateMachine):
                 assert STEPS[order.status] >= STEPS[self.reached.get(number, order.status)]
             self.reached[number] = order.status
 
-            held = Counter() if order.status == Status.CANCELLED else books.units(order)
-            sold = held.copy()
+            held, sold = books.units(order), books.sold(order)
             for line in (line for line in order.returns if line.status != "declined"):
                 held[line.sku] -= line.quantity
                 assert held[line.sku] >= 0
@@ -241,6 +240,8 @@ class Desk(RuleBasedStateMachine):
                 if line.status != "declined" and line.exchange_for:
                     held[line.exchange_for] += line.quantity
                     sold[line.exchange_for] += line.quantity
+            if order.status == Status.CANCELLED:
+                held.clear()
             if number in (PLAIN, DISCOUNTED):
                 out += sold
             if number in (PLAIN, EXPORTED):

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agent.understanding.reader import Reader
@@ -186,6 +186,7 @@ PIECES = ["cancel", "don't", "order", "#", "1002", "and", "it", "if", "?", ".", 
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=12).map(" ".join))
+@example("1002 ? 1002")
 def test_any_text_gets_a_consistent_reading(full, text):
     reading = full.read(text)
     assert reading.requests or not reading.sure
