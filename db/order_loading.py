@@ -92,11 +92,13 @@ class Orders:
             self._overrule(order, f"the file {why}, so this was kept: {', '.join(kept)}")
         if agreed := load.agreed():
             held.replaced = held.replaced | {orders.AGREED: agreed}
-        if not dispute or dispute in (told := held.replaced.get(DISPUTES, [])):
+        if not dispute or dispute in load.told:
+            return order
+        held.replaced = held.replaced | {DISPUTES: [*load.told, dispute]}
+        if dispute == "items" and load.heeded():
             return order
         what = await disputes.add(self.conn, load.ours, load.theirs, dispute, self.now)
         self.tally.warnings.append(f"Staff must check this: {what}.")
-        held.replaced = held.replaced | {DISPUTES: [*told, dispute]}
         if dispute == "address":
             return order
         held.replaced = {"hold": load.ours.hold} | held.replaced

@@ -21,7 +21,7 @@ from db.records import NOT_PAID, Address, Order, Return, ReturnStatus, Status
 Replaced: TypeAlias = Mapping[str, Any]
 Dispute: TypeAlias = Literal["", "status", "items", "address"]
 
-DISPUTES = "disputes"  # among what was replaced: those that staff have been told of
+DISPUTES = "disputes"  # among what was replaced: those that need no raising again
 PAYMENT = "payment"  # among what a file says: it states the payment, and does not just imply it
 STEPS = {
     Status.PAYMENT_FAILED: 0,
@@ -63,6 +63,10 @@ class Load:
             return self.ours
         return ORDER.validate_python(to_jsonable_python(self.ours) | dict(self.replaced))
 
+    @property
+    def told(self) -> list[Dispute]:
+        return list(self.replaced.get(DISPUTES, ()))
+
     @cached_property
     def assumed(self) -> bool:
         """Whether what was paid is only taken from the status and the total."""
@@ -72,7 +76,7 @@ class Load:
     def step(self) -> int:
         """How far the file's status is ahead of ours."""
         ours, theirs = self.ours.status, self.theirs.status
-        if theirs == Status.CANCELLED != ours and "status" in self.replaced.get(DISPUTES, ()):
+        if theirs == Status.CANCELLED != ours and "status" in self.told:
             return -1  # staff have found that it shipped after that
         if ours == Status.PROCESSING and self.assumed and PAYMENT in self.said:
             return max(STEPS[theirs] - STEPS[ours], 0)
@@ -130,12 +134,16 @@ class Load:
             return ""
         if ours.status == Status.CANCELLED and "status" in self.replaced:
             return "status"
-        owed = max(ours.refunded - ours.balance, ours.amount_paid - ours.total, 1)
-        heeded = "refunded" in self.said and ours.balance <= 0 and theirs.refunded >= owed
-        arrived = books.units(ours) - books.returnable(ours) - books.units(theirs)  # and went back
-        if self.lacks_items and self.other_units and self.step >= 0 and not (heeded or arrived):
+        if self.lacks_items and self.other_units and self.step >= 0:
             return "items"
         return "address" if self.lacks_address and theirs.address else ""
+
+    def heeded(self) -> bool:
+        """Whether a refund, or a return of the new item, shows that it shipped as changed."""
+        ours, theirs = self.ours, self.theirs
+        owed = max(ours.refunded - ours.balance, ours.amount_paid - ours.total, 1)
+        refunded = "refunded" in self.said and ours.balance <= 0 and theirs.refunded >= owed
+        return refunded or bool(books.units(ours) - books.returnable(ours) - books.units(theirs))
 
     def merged(self) -> tuple[Order, list[str]]:
         """The order as it will be, and the fields in which the file was not believed."""
