@@ -158,21 +158,14 @@ def _dropped(old: Order) -> list[str]:
     return [told] if old.balance else []
 
 
-async def put_orders(
-    conn: Connection,
-    batch: Sequence[Order],
-    now: datetime,
-    tally: Tally,
-    *,
-    overwrite: bool = False,
-) -> None:
+async def put_orders(conn: Connection, batch: Sequence[Order], now: datetime, tally: Tally) -> None:
     """Orders that are given whole."""
     held = await Orders(conn, now, tally).read([order.key for order in batch])
     for order in batch:
         if order.source.live:
             held.from_store(order)
         else:
-            await held.from_file(order.key, partial(_whole, order), overwrite=overwrite)
+            await held.from_file(order.key, partial(_whole, order))
     await held.write()
 
 

@@ -8,7 +8,6 @@ from agent.changes.assessing import assess, of_order, summary
 from agent.changes.by_hand import Plan
 from agent.changes.change import Refusal
 from agent.changes.proposing import offer
-from agent.changes.rules import can_return
 from agent.desk.posts import announce, serves
 from agent.messages import Button
 from agent.office import Office
@@ -16,7 +15,7 @@ from agent.turn import Turn
 from db import books, catalogue, disputes, orders, proposals
 from db.database import Connection
 from db.proposals import Proposal, State
-from db.records import Address, Order, Source
+from db.records import Address, Order, Source, Status
 
 DEALT_WITH = "That request has already been dealt with."
 
@@ -50,7 +49,7 @@ async def _overtaken(conn: Connection, turn: Turn, proposal: Proposal) -> bool:
     if "recorded" not in proposal.details:
         return False
     order = await orders.get(conn, proposal.order_key)
-    if order and can_return(order) and _requested(order, proposal):
+    if order and order.status != Status.REFUNDED and _requested(order, proposal):
         return False
     card = tasks.balance_card(turn.office, proposal, order)
     state = State.DONE if card else State.EXPIRED
@@ -152,9 +151,8 @@ async def _decide_return(
     conn: Connection, proposal: Proposal, status: Literal["approved", "declined"]
 ) -> Order | None:
     """Mark a return that was recorded at once. Declining reverses its balance and stock."""
-    if "recorded" not in proposal.details or not (
-        order := await orders.get(conn, proposal.order_key)
-    ):
+    order = await orders.get(conn, proposal.order_key)
+    if not order or "recorded" not in proposal.details:
         return None
     lines = _requested(order, proposal)
     after = books.decided(order, lines, status)

@@ -7,7 +7,7 @@ from typing import Any
 from agent.changes import by_hand, rules
 from agent.changes.change import Change, Refusal
 from agent.office import Office
-from db import catalogue, orders, proposals
+from db import books, catalogue, orders, proposals
 from db.database import Connection
 from db.money import show, to_decimal
 from db.proposals import Proposal, State
@@ -76,7 +76,7 @@ async def of_order(
 ) -> Change | Refusal:
     given, policy = proposal.arguments, office.policy
     named = [sku for name in SKU_LISTS for sku in given.get(name, ())]
-    shelf = await catalogue.by_skus(conn, {*named, *rules.units(order)})
+    shelf = await catalogue.by_skus(conn, {*named, *books.units(order)})
     match proposal.tool:
         case "cancel_order":
             verdict = rules.cancel(order, shelf)

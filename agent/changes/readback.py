@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from agent import cards
-from agent.changes import rules
 from agent.changes.assessing import summary
 from agent.changes.change import Outcome
+from db import books
 from db.money import show
 from db.proposals import Proposal, State
 from db.records import Address, Order, Status
@@ -26,7 +26,7 @@ class Before:
 
     @classmethod
     def of(cls, order: Order, *, refunding: bool) -> Self:
-        counts = dict(rules.units(order)), dict(rules.returnable(order))
+        counts = dict(books.units(order)), dict(books.returnable(order))
         return cls(order.total, order.amount_paid, order.refunded, *counts, refunding)
 
 
@@ -43,10 +43,10 @@ def outcome(proposal: Proposal, order: Order) -> Outcome | None:
             return _repriced(f"{told} The store has worked out its tax again.", order)
         case "change_items":
             expected = Counter(before.units) + Counter(given["add"]) - Counter(given["remove"])
-            if rules.units(order) == expected:
+            if books.units(order) == expected:
                 return _repriced(f"Order {order.number} is changed.", order)
         case "return_items" | "exchange_items":
-            if Counter(before.returnable) - rules.returnable(order) >= Counter(given["items"]):
+            if Counter(before.returnable) - books.returnable(order) >= Counter(given["items"]):
                 return _sent_back(order, exchange=proposal.tool == "exchange_items")
     return None
 

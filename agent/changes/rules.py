@@ -12,8 +12,7 @@ from agent.changes.amounts import cost, settlement, take, unit_cost, value, word
 from agent.changes.change import Change, Refusal
 from agent.results import PERSON, do
 from db import books
-from db.books import returnable as returnable
-from db.books import units as units
+from db.books import returnable, units
 from db.money import show
 from db.records import NOT_PAID, Address, Item, Order, Product, Return, Source, Status, Variant
 

@@ -19,7 +19,7 @@ from agent.tools.catalogue import find_products
 from agent.tools.picking import item_names, lines_named, pick_items, pick_lines, pick_variant
 from agent.tools.tool import tool
 from agent.turn import Turn
-from db import catalogue
+from db import books, catalogue
 from db.records import Order
 
 Skus = Annotated[tuple[str, ...], Field(max_length=500)]
@@ -47,7 +47,7 @@ async def change_items(
             earlier = await waiting_arguments(turn, "change_items", found)
             out, new = earlier.get("remove", []), earlier.get("add", [])
         for step in wording.steps(wording.without_order(words, found)):
-            held = rules.units(found) - Counter(out)
+            held = books.units(found) - Counter(out)
             less, more = await _step(turn, talk.about(step), found, held, step)
             out, new = out + less, new + more
     return await propose(turn, "change_items", found, remove=out, add=new)

@@ -11,6 +11,7 @@ from agent.messages import Button
 from agent.results import Call, Question, Result, do
 from agent.tools.tool import tool
 from agent.turn import Turn
+from db import books
 from db.money import show
 from db.records import Order, Status
 
@@ -95,7 +96,7 @@ def _actions(order: Order) -> tuple[Button, ...]:
             "Change address": "change_address",
             "Cancel order": "cancel_order",
         }
-    if rules.can_return(order) and rules.returnable(order):
+    if rules.can_return(order) and books.returnable(order):
         actions |= {"Return items": "return_items", "Exchange items": "exchange_items"}
     return tuple(do(label, name, order.number) for label, name in actions.items())
 

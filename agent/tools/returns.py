@@ -13,6 +13,7 @@ from agent.tools.items import Skus, offering, swap
 from agent.tools.picking import item_names, pick_items
 from agent.tools.tool import tool
 from agent.turn import Turn
+from db import books
 from db.records import Order
 
 
@@ -38,7 +39,7 @@ async def return_items(
     call = Call("return_items", {"order": order, "items": items, "reason": reason}, words)
     found = await _returnable_order(turn, call, "return", turn.office.policy.return_days)
     again = Call("return_items", {"order": found.number, "reason": reason}, words, turn.answers)
-    held, skus, question = rules.returnable(found), list(items), "What would you like to return?"
+    held, skus, question = books.returnable(found), list(items), "What would you like to return?"
     if not skus:
         if wording.ALSO.search(words):
             skus = (await waiting_arguments(turn, "return_items", found)).get("items", [])
@@ -70,7 +71,7 @@ async def exchange_items(
         given = {"order": found.number, "items": items}
         talk = Interview(Call("exchange_items", given, words, turn.answers))
         # A model may name what goes back, and leave the rest to the customer.
-        held, skus = Counter(items) or rules.returnable(found), []
+        held, skus = Counter(items) or books.returnable(found), []
         said = f"{wording.without_order(words, found)}{' all' * bool(items)}"
         if wording.ALSO.search(words):
             earlier = await waiting_arguments(turn, "exchange_items", found)

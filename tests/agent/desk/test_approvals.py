@@ -28,7 +28,9 @@ async def decide(shop, card, label):
 async def overwrite(shop, number, **changes):
     order = replace(await shop.order(number), **changes)
     async with shop.office.db.write() as conn:
-        await order_loading.put_orders(conn, [order], shop.clock(), loading.Tally(), overwrite=True)
+        held = await order_loading.Orders(conn, shop.clock(), loading.Tally()).read([order.key])
+        await held.from_file(order.key, lambda _: (order, changes), overwrite=True)
+        await held.write()
 
 
 async def test_a_return_is_approved_then_paid_back_once(shop):
