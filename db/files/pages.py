@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import escape
 from itertools import pairwise, takewhile
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
@@ -17,7 +17,7 @@ from db.files import publishing, values
 from db.files.intake import Intake
 from db.files.markup import pieces, plain_text, tidy
 from db.files.table import given
-from db.files.visibility import parsed, remove_hidden
+from db.files.visibility import link_styles, parsed, remove_hidden
 from db.records import Faq
 
 ORIGIN = "page"
@@ -77,8 +77,8 @@ class Pages:
         self.intake = intake
         self._answers: dict[str, str] = {}
 
-    def read(self, text: str, path: PurePath) -> None:
-        """`path` is relative to the folder that `--base-url` stands for."""
+    def read(self, text: str, path: PurePath, folder: Path | None = None) -> None:
+        """`path` is relative to what `--base-url` stands for, and `folder` is where it lies."""
         text = re.sub(r"\r\n?", "\n", values.clean(text)) + "\n"
         facts: dict[str, str] = {}
         if front := _FRONT_MATTER.match(text):
@@ -87,6 +87,8 @@ class Pages:
         html = _as_html(text, path.suffix.lower())
         if publishing.of_page(facts):
             soup = parsed(html)
+            if folder:
+                link_styles(soup, folder)
             hides = remove_hidden(soup, html)
             if hides:
                 self.intake.note("its hidden text was left out.")

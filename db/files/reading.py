@@ -118,7 +118,7 @@ class Reader:
         from db.files.pages import Pages  # its libraries are slow to import
 
         self._pages = self._pages or Pages(self.intake)
-        return self._pages.read(path.read_text(encoding), within)
+        return self._pages.read(path.read_text(encoding), within, path.parent)
 
     def _workbook(self, path: Path) -> None:
         _limit(path, "workbook")

@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import chain
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import soupsieve
 from bs4 import BeautifulSoup, Tag
+from bs4.element import Stylesheet
 
+LARGEST_SHEET = 10_000_000
 UNSEEN = ("script", "template", "noscript", "svg", "iframe", "object", "datalist", "noembed")
 STRUCK = ("del", "s", "strike")
 BARS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt")
@@ -47,6 +51,17 @@ def parsed(html: str) -> BeautifulSoup:
     for tag in soup.find_all(UNSEEN + STRUCK):
         tag.extract()
     return soup
+
+
+def link_styles(soup: BeautifulSoup, folder: Path) -> None:
+    """Take in the style sheets that were saved with the page, in or under its folder."""
+    for link in soup.select("link[rel~=stylesheet][href]:not([media=print])"):
+        with suppress(OSError, ValueError):
+            file = (folder / unquote(urlsplit(str(link["href"])).path).lstrip("/")).resolve()
+            if file.is_relative_to(folder.resolve()) and file.stat().st_size < LARGEST_SHEET:
+                style = soup.new_tag("style")
+                style.append(Stylesheet(file.read_text(errors="replace")))
+                link.replace_with(style)
 
 
 def remove_hidden(soup: BeautifulSoup, html: str) -> bool:

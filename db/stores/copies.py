@@ -11,8 +11,10 @@ from db import catalogue, loading, marks, order_loading
 from db.database import Connection
 from db.files.values import slug
 from db.loading import Tally
+from db.proposals import State
 from db.records import Faq, Order, Product, Source, Variant
 from db.stores.store import Kind, StoreOrder
+from db.tables.chat import proposals
 from db.tables.shop import orders, products, variants
 
 MOST_VARIANTS = 5000  # in one statement, whose parameters both databases limit
@@ -110,7 +112,15 @@ async def remove(conn: Connection, source: Source, kind: Kind, store_ids: Collec
     if kind == "products":
         await _retire(conn, ours & table.c.store_id.in_(store_ids))
     else:
-        await conn.execute(delete(orders).where(ours, orders.c.store_id.in_(store_ids)))
+        gone = ours & orders.c.store_id.in_(store_ids)
+        # Deleting an order pays nobody, so one that a change here left owing stays for staff.
+        owing = (orders.c.balance != 0) & exists().where(
+            proposals.c.order_key == orders.c.key, proposals.c.state == State.DONE
+        )
+        await conn.execute(
+            update(orders).where(gone, owing).values(source=Source.EXPORT, store_id="")
+        )
+        await conn.execute(delete(orders).where(gone))
 
 
 async def _retire(conn: Connection, which: ColumnElement[bool]) -> None:

@@ -110,6 +110,13 @@ async def test_a_return_that_the_file_shows_refunded_is_not_paid_again(
     assert await money(shop) == (13000, refunded * 100, left * (answer == "Approve"))
 
 
+async def test_a_return_can_still_be_decided_when_a_file_cancels_its_order(shop):
+    await shop.seed(sheet("delivered"), source="local")
+    card = await confirm(shop, "return the mug from order 7")
+    await shop.seed(sheet("cancelled"))
+    assert "$30.00 is owed" in (await staff(shop, card, "Approve")).to("staff")
+
+
 async def test_staff_decide_when_a_refund_names_no_item(shop):
     await shop.seed(sheet("processing", refunded=30), source="local")
     assert "$30.00 has been refunded already" in (await shop.say("remove the mug from 7")).text
@@ -461,3 +468,12 @@ async def test_what_staff_did_outlasts_the_stores_taking_an_order_over(open_shop
     shop.office.store = store
     await sync(shop.office.db, store)
     assert "no Mug left" in (await shop.say("return the mug from order 1002")).text
+
+
+async def test_a_refund_stays_owed_when_the_store_deletes_its_order(open_live, standin):
+    shop = await open_live()
+    card = await confirm(shop, "/cancel 1001")
+    standin.delete(standin.orders["1001"])
+    await sync(shop.office.db, shop.office.store, everything=True)
+    assert "$40.00 to refund" in (await shop.say("/tickets", "tom", staff=True)).text
+    assert "refunded $40.00" in (await staff(shop, card, "Done")).to("user:ann")

@@ -20,6 +20,7 @@ from db.database import Database
 from db.errors import OwnerError
 from db.files.demo import load_demo
 from db.records import Faq, Product, Variant
+from tests.chatting import Clock, Shop
 
 MARKUP = (
     "<img src=/stray onerror=alert(1)> <b>bold</b> **bold** ![x](/stray) [x](/stray) :red[x] $x$"
@@ -298,3 +299,16 @@ def test_a_missing_extra_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "streamlit", None)
     with pytest.raises(OwnerError, match=r'pip install "\.\[console\]"'):
         report.console()
+
+
+@pytest.mark.browser
+@on_the_browsers_loop
+async def test_the_overview_lists_a_refund_that_is_owed(page, link, home):
+    async with open_terminal(Settings(database_url=f"sqlite:///{home}/shopclerk.db")) as terminal:
+        sam = Shop(Clock())
+        sam.terminal = terminal
+        await sam.press(
+            await sam.say("/cancel 3001", "sam", email="sam@example.com"), "Confirm", "sam"
+        )
+    await visit(page, link, "Overview")
+    await sees(page, "Balance of order 3001, $")

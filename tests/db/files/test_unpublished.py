@@ -168,3 +168,16 @@ async def test_a_page_that_is_hidden_later_is_withdrawn(files, again):
 async def test_any_column_can_keep_a_product_back(files):
     await files.load("Name,Price,Published,Status,Internal\nA,1,yes,draft,\nB,1,yes,,x\nC,1,,,no\n")
     assert [p["published"] for p in (await files.products()).values()] == [False, False, True]
+
+
+async def test_a_style_sheet_saved_with_the_page_hides_too(files):
+    Path("help files").mkdir()
+    Path("help files/site.css").write_text(".vip { display: none }")
+    links = (
+        f'<link rel="stylesheet" href="{to}">' for to in ("help%20files/site.css?v=2", "no.css")
+    )
+    (page := Path("help.html")).write_text(
+        "".join(links) + "<h2>Any code?</h2><p>Not today.</p><p class=vip>VIP40</p>"
+    )
+    await files.load(page)
+    assert (await files.faq())["Any code?"]["answer"] == "Not today."
