@@ -23,6 +23,7 @@ from tests.standins.model import SILENCE, ScriptedModel, calls, says
 PATIENCE = 90  # seconds for an event that the bot has taken
 PATIENCE_UNACKNOWLEDGED = 12  # longer than a restart and a takeover
 NUMBER, SECRET = re.compile(r"\b7\d{6}\b"), re.compile(r"Secret\d+x")
+OFFER = re.compile(r"order 7\d{6}\?")
 QUESTIONS = (
     "How do I pair over Bluetooth?",
     "What is your returns policy?",
@@ -230,7 +231,8 @@ class Run:
         for customer in rig.customers:
             texts = [message.text for message in customer.inbox]
             leaks += [text for text in texts if set(SECRET.findall(text)) - {customer.secret}]
-            numbered = [text for text in texts if NUMBER.search(text)]
+            # An offer is shown again on purpose, after a yes that may have crossed it.
+            numbered = [text for text in texts if NUMBER.search(text) and not OFFER.search(text)]
             platform = customer.account.partition(":")[0]
             count[f"repeated replies on {platform}"] += len(numbered) - len(set(numbered))
         count["repeated replies on slack"] += sum(
