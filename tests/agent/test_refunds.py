@@ -11,6 +11,7 @@ from db.stores.sync import sync
 from tests.standins import shops
 from tests.standins.shops import woocommerce_only
 
+pytestmark = pytest.mark.postgres
 standin, open_live = shops.standin, shops.open_live
 ANN = "ann@example.com"
 HEAD = "Order,Email,Status,SKU,Item,Qty,Price,Order Total,Amount Refunded\n"
