@@ -5,7 +5,7 @@ than it was paid, less what it has paid back.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -16,6 +16,19 @@ Record = TypeVar("Record", Order, Item, Return)
 CLOSED = (Status.CANCELLED, Status.REFUNDED)
 # The hold of an order that a file says has shipped without a change made here.
 DISPUTED = "being checked by the shop's staff"
+
+
+def value(items: Sequence[Item]) -> int:
+    """At list prices."""
+    return sum(item.price * item.quantity for item in items)
+
+
+def cost(items: Sequence[Item]) -> int:
+    return value(items) - sum(item.discount for item in items)
+
+
+def unit_cost(item: Item) -> int:
+    return item.price - item.discount // item.quantity
 
 
 def units(order: Order) -> Counter[str]:
@@ -66,7 +79,7 @@ def cancelled(order: Order) -> Order:
 
 def not_for(order: Order, refund: int, others: Counter[str], owed: int) -> int:
     """The part of a refund that was not for these units, and so may be the `owed` amount."""
-    prices = {item.sku: item.price - item.discount // item.quantity for item in order.items}
+    prices = {item.sku: unit_cost(item) for item in order.items}
     rest = refund - sum(prices.get(sku, 0) * count for sku, count in others.items())
     return rest if not others or rest >= owed > 0 else 0  # less than that is their tax
 

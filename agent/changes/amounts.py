@@ -6,21 +6,9 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from db import books
+from db.books import cost, unit_cost, value
 from db.money import show
 from db.records import Item, Order, Source
-
-
-def value(items: Sequence[Item]) -> int:
-    """At list prices."""
-    return sum(item.price * item.quantity for item in items)
-
-
-def cost(items: Sequence[Item]) -> int:
-    return value(items) - sum(item.discount for item in items)
-
-
-def unit_cost(item: Item) -> int:
-    return item.price - item.discount // item.quantity
 
 
 def discount(order: Order) -> int:

@@ -10,7 +10,7 @@ from agent.changes.change import Outcome
 from db import books
 from db.money import show
 from db.proposals import Proposal, State
-from db.records import Address, Order, Status
+from db.records import Address, Order
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def outcome(proposal: Proposal, order: Order) -> Outcome | None:
     """None unless the order shows the change."""
     before, given = Before(**proposal.details["sent"]), proposal.arguments
     match proposal.tool:
-        case "cancel_order" if order.status in (Status.CANCELLED, Status.REFUNDED):
+        case "cancel_order" if order.status in books.CLOSED:
             return _cancelled(before, order)
         case "change_address" if _goes_to(order, Address(**given["address"])):
             told = f"Order {order.number} will now go to {order.address}."

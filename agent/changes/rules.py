@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 from agent.cards import status
 from agent.changes import amounts
-from agent.changes.amounts import cost, settlement, take, unit_cost, value, worded
+from agent.changes.amounts import settlement, take, worded
 from agent.changes.change import Change, Refusal
 from agent.results import PERSON, do
 from db import books
-from db.books import returnable, units
+from db.books import cost, returnable, unit_cost, units, value
 from db.money import show
 from db.records import NOT_PAID, Address, Item, Order, Product, Return, Source, Status, Variant
 

@@ -6,10 +6,10 @@ from datetime import date
 from agent.cards import day
 from agent.messages import Card
 from agent.turn import Turn
-from db import notices
+from db import books, notices
 from db.database import Connection
 from db.notices import Notice
-from db.records import Order, Product, Status
+from db.records import Order, Product
 
 
 def today(turn: Turn) -> date:
@@ -24,7 +24,7 @@ def card(turn: Turn, notice: Notice) -> Card:
 
 
 async def for_orders(conn: Connection, turn: Turn, orders: Iterable[Order]) -> tuple[Card, ...]:
-    kept = (order for order in orders if order.status not in (Status.CANCELLED, Status.REFUNDED))
+    kept = (order for order in orders if order.status not in books.CLOSED)
     skus = {item.sku for order in kept for item in order.items}
     return tuple(card(turn, notice) for notice in await notices.about(conn, today(turn), skus))
 

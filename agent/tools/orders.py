@@ -57,7 +57,7 @@ def _is_on_its_way(order: Order) -> bool:
 
 
 def _has_money_moving(order: Order) -> bool:
-    ended = order.status in (Status.CANCELLED, Status.REFUNDED)
+    ended = order.status in books.CLOSED
     return bool(ended or order.returns or order.balance or order.refunded)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import count
 from random import Random
 
-from db import catalogue, loading
+from db import books, catalogue, loading
 from db.database import Database
 from db.files.demo import demo_products
 from db.files.intake import Progress, quietly
@@ -74,7 +74,7 @@ def _order(
     placed = today - timedelta(minutes=dice.randint(least * 1440, most * 1440))
     chosen = dice.sample(lines, min(dice.choice((1, 1, 2, 3)), len(lines)))
     items = tuple(replace(line, quantity=dice.choice((1, 1, 1, 2))) for line in chosen)
-    total = sum(item.price * item.quantity for item in items)
+    total = books.value(items)
     arrived = status in (Status.DELIVERED, Status.REFUNDED)
     parcel = Shipment("Example Post", f"EX{dice.randrange(10**10):010d}")
     order = Order(
@@ -88,6 +88,6 @@ def _order(
         items=items,
         shipments=(parcel,) if arrived or status == Status.SHIPPED else (),
         total=total,
-        refunded=total if status in (Status.CANCELLED, Status.REFUNDED) else 0,
+        refunded=total if status in books.CLOSED else 0,
     )
     return order, buyer

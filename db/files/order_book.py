@@ -123,7 +123,7 @@ def _names_some(draft: Draft, items: tuple[Item, ...], old: Order) -> bool:
 
 def _of_some(draft: Draft, old: Order, made: dict[str, Any]) -> Draft:
     named = made.pop("items")
-    worth = sum(item.price * item.quantity - item.discount for item in named)
+    worth = books.cost(named)
     refund = to_minor(draft.get("refunded", Decimal(0)), made["currency"])
     if worth <= refund < worth * 1.3:  # with its tax
         made["returns"] = _completed(named)
@@ -174,4 +174,4 @@ def _implied(order: Order, draft: Draft, before: Order) -> dict[str, Any]:
 
 
 def _worth(order: Order) -> int:
-    return sum(item.price * item.quantity for item in order.items) - order.discount
+    return books.value(order.items) - order.discount

@@ -8,6 +8,7 @@ others leave out neither.
 from collections import Counter
 from typing import Literal, TypeAlias
 
+from db import books
 from db.records import Address, Item, Order, Return, Shipment, Source, Status
 from db.stores.store import StoreOrder
 from db.stores.values import Node, amount, marked, moment, unit_cost
@@ -76,7 +77,7 @@ def order(node: Node) -> StoreOrder:
     status, hold = _status(node, parcels)
     if node["returns"] is None:
         hold = hold or "the subject of a return already"
-    closed = status in (Status.CANCELLED, Status.REFUNDED)
+    closed = status in books.CLOSED
     paid, refunded, outstanding = (
         money(node[f"total{name}Set"], currency) for name in ("Received", "Refunded", "Outstanding")
     )
